@@ -8,6 +8,7 @@ const integration = { name: "integration", include: [INTEGRATION], testTimeout: 
 
 export default defineConfig({
   test: {
+    globalSetup: "test/support/build.ts",
     projects: [
       { test: { ...unit, hookTimeout: 60_000, maxWorkers: Math.min(8, availableParallelism()) } },
       // Browsers, servers and Spark each want every core.

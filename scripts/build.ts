@@ -10,7 +10,7 @@ const workers = readdirSync("src", { recursive: true, encoding: "utf8" })
 const forNode: BuildOptions = {
   bundle: true,
   platform: "node",
-  target: "node20",
+  target: "node26",
   packages: "external",
   outdir: "dist",
 };

@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { evaluate } from "../src/jobs/evaluate.ts";
+import { evaluate } from "../src/api/evaluate.ts";
 import { type DataSet, runTasks, type TaskResult } from "./results/frozen-tasks.ts";
 import { type DataSetResult, resultsPage } from "./results/page.ts";
 

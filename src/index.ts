@@ -1,19 +1,10 @@
 /// <reference types="node" preserve="true" />
 
-export type { CodeList } from "./codes/ranges.ts";
-export type { Cohort } from "./cohort/cohort.ts";
-export type { Evaluation, MethodResult } from "./evaluation/evaluation.ts";
-export type { Demo, DemoOptions } from "./jobs/demo.ts";
-export type { EvaluateOptions } from "./jobs/evaluate.ts";
-export type { FitOptions } from "./jobs/fit.ts";
-export type { ImportOptions, ImportResult } from "./jobs/import.ts";
-export type { Inspection } from "./jobs/inspect.ts";
-export type { LinksOptions, LinksResult } from "./jobs/links.ts";
-export type { CohortInput, CohortOptions } from "./jobs/load-cohort.ts";
-export type { MineOptions, MineResult, Rule } from "./jobs/mine.ts";
-export type { MethodOptions, PatientResult } from "./jobs/predict.ts";
-export type { Report, ReportOptions } from "./jobs/report.ts";
-export type { DiseaseWeight, WeightsOptions, WeightsResult } from "./jobs/weights.ts";
+export type { Demo, DemoOptions } from "./api/demo.ts";
+export type { EvaluateOptions } from "./api/evaluate.ts";
+export type { FitOptions } from "./api/fit.ts";
+export type { ImportOptions, ImportResult } from "./api/import.ts";
+export type { Inspection } from "./api/inspect.ts";
 export {
   demo,
   evaluate,
@@ -33,10 +24,20 @@ export {
   weights,
   writeSyntheticHospital,
   writeTable,
-} from "./library/functions.ts";
+} from "./api/library/functions.ts";
+export type { LinksOptions, LinksResult } from "./api/links.ts";
+export type { CohortInput, CohortOptions } from "./api/load-cohort.ts";
+export type { MineOptions, MineResult, Rule } from "./api/mine.ts";
+export type { MethodOptions, PatientResult } from "./api/predict.ts";
+export type { Report, ReportOptions } from "./api/report.ts";
+export type { DiseaseWeight, WeightsOptions, WeightsResult } from "./api/weights.ts";
+export type { CodeList } from "./codes/ranges.ts";
+export type { Cohort } from "./cohort/cohort.ts";
+export type { Evaluation, MethodResult } from "./evaluation/evaluation.ts";
+export type { ReadOptions } from "./input/options.ts";
+export type { Input } from "./input/read-records.ts";
 export type { Link, Trajectory } from "./links/link.ts";
 export type { Model } from "./model/model.ts";
-export type { Withheld } from "./model/public-model.ts";
 export type { Table } from "./output/table.ts";
 export type {
   PatientHistory,
@@ -46,8 +47,7 @@ export type {
   Reason,
   RulePrediction,
 } from "./prediction/types.ts";
-export type { ReadOptions } from "./records/options.ts";
-export type { Input } from "./records/read-records.ts";
+export type { Withheld } from "./publish/public-model.ts";
 export type { ServeOptions, Service } from "./server/options.ts";
 export type { SparkOptions } from "./spark/options.ts";
 export { SequelaError } from "./support/errors.ts";

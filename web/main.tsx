@@ -1,6 +1,6 @@
 import { createRoot } from "react-dom/client";
 import { unpack } from "../src/model/pack.ts";
-import type { PublicModel } from "../src/model/public-model.ts";
+import type { PublicModel } from "../src/publish/public-model.ts";
 import { Empty } from "./parts/layout.tsx";
 import { App } from "./shell/app.tsx";
 import { ExplorerContext, explorerOf } from "./shell/explorer.ts";

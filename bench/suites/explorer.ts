@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { ruleCount } from "../../src/mining/rule-set.ts";
 import { loadModel } from "../../src/model/file.ts";
-import { publishModel } from "../../src/model/publish.ts";
+import { publishModel } from "../../src/publish/publish.ts";
+import { ruleCount } from "../../src/rules/rule-set.ts";
 import { withCommas } from "../../src/support/wording.ts";
 import { launchBrowser } from "../browser.ts";
 import {

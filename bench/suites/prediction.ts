@@ -1,6 +1,6 @@
+import { loadCohort } from "../../src/api/load-cohort.ts";
+import { type MethodOptions, predict } from "../../src/api/predict.ts";
 import { patientCount } from "../../src/cohort/cohort.ts";
-import { loadCohort } from "../../src/jobs/load-cohort.ts";
-import { type MethodOptions, predict } from "../../src/jobs/predict.ts";
 import { loadModel } from "../../src/model/file.ts";
 import { historyOf } from "../../src/prediction/recorded-histories.ts";
 import { withCommas } from "../../src/support/wording.ts";

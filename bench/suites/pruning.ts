@@ -1,7 +1,7 @@
-import { loadCohort } from "../../src/jobs/load-cohort.ts";
-import { MEASURES, type MeasureName, measureAll } from "../../src/mining/measures.ts";
-import { mineCohort } from "../../src/mining/mine-cohort.ts";
-import { pruneRules } from "../../src/mining/prune.ts";
+import { loadCohort } from "../../src/api/load-cohort.ts";
+import { MEASURES, type MeasureName, measureAll } from "../../src/rules/measures.ts";
+import { mineCohort } from "../../src/rules/mine-cohort.ts";
+import { pruneRules } from "../../src/rules/prune.ts";
 import { digestRules } from "../digest.ts";
 import {
   formatRatio,

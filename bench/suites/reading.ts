@@ -1,4 +1,4 @@
-import { sqlPath, sqlText, withSession } from "../../src/records/duckdb.ts";
+import { sqlPath, sqlText, withSession } from "../../src/duckdb/session.ts";
 import { formatTiming, printTable, publicFile, type Row, sequela, timeCommand, wanted } from "../harness.ts";
 import { cachedInput, hospitalFile, longTailFile, nhdsFile, shapeFile } from "../inputs.ts";
 

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { loadCohort } from "../../src/api/load-cohort.ts";
 import type { Coding } from "../../src/codes/vocabulary.ts";
 import { compareMethods } from "../../src/evaluation/compare.ts";
 import type { WeightEffect } from "../../src/evaluation/evaluation.ts";
 import { learnMethods, learnRuleMethods } from "../../src/evaluation/methods.ts";
 import type { EvaluationOptions } from "../../src/evaluation/options.ts";
 import type { Case } from "../../src/evaluation/trial.ts";
-import { loadCohort } from "../../src/jobs/load-cohort.ts";
 import { chooseQuestion } from "../../src/prediction/question.ts";
 import { historyOf } from "../../src/prediction/recorded-histories.ts";
 

@@ -1,6 +1,6 @@
 import { SEX_NAMES } from "../codes/sexes.ts";
 import { ageBandLabels, bandOf, DEFAULT_AGE_BANDS } from "../cohort/strata.ts";
-import { ruleCount, ruleSizes } from "../mining/rule-set.ts";
+import { ruleCount, ruleSizes } from "../rules/rule-set.ts";
 import type { Estimate } from "../statistics/normal.ts";
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import type { Task } from "../support/task.ts";

@@ -1,13 +1,13 @@
 import type { Coding } from "../codes/vocabulary.ts";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
-import { mineCohort } from "../mining/mine-cohort.ts";
-import { pruneRules } from "../mining/prune.ts";
-import type { RuleSet } from "../mining/rule-set.ts";
 import { createPredictor } from "../prediction/predictor.ts";
 import { createProposer } from "../prediction/rule-rankers.ts";
 import { trainPredictor } from "../prediction/train.ts";
 import type { PatientHistory, PredictorParts, Question } from "../prediction/types.ts";
+import { mineCohort } from "../rules/mine-cohort.ts";
+import { pruneRules } from "../rules/prune.ts";
+import type { RuleSet } from "../rules/rule-set.ts";
 import type { Task } from "../support/task.ts";
 import { type ItemWeights, resolveWeights } from "../weights/resolve.ts";
 import type { MethodName } from "./evaluation.ts";

@@ -1,8 +1,8 @@
 import type { Cohort } from "../cohort/cohort.ts";
-import { mineCohort } from "../mining/mine-cohort.ts";
-import type { MinedRules } from "../mining/mine-rules.ts";
 import type { MiningOptions } from "../mining/options.ts";
-import { type RuleSet, ruleCount, selectRules } from "../mining/rule-set.ts";
+import { mineCohort } from "../rules/mine-cohort.ts";
+import type { MinedRules } from "../rules/mine-rules.ts";
+import { type RuleSet, ruleCount, selectRules } from "../rules/rule-set.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 

@@ -3,8 +3,8 @@ import type { CohortSummary } from "../cohort/cohort.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
 import type { StoredLinks } from "../links/link.ts";
 import type { AppliedThresholds } from "../mining/options.ts";
-import type { RuleSet } from "../mining/rule-set.ts";
 import type { PredictorParts } from "../prediction/types.ts";
+import type { RuleSet } from "../rules/rule-set.ts";
 import type { ItemWeights, WeightSource } from "../weights/item-weights.ts";
 import type { Profile } from "./profiles.ts";
 

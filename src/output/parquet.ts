@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { sqlPath, sqlText, withSession } from "../records/duckdb.ts";
+import { sqlPath, sqlText, withSession } from "../duckdb/session.ts";
 import type { Task } from "../support/task.ts";
 import { writeAtomically } from "../support/temporary.ts";
 import { csvParts, writeChunks } from "./chunks.ts";

@@ -1,5 +1,5 @@
-import { consequentStart, type RuleSet, ruleCount } from "../mining/rule-set.ts";
 import { SubsetIndex } from "../mining/subset-index.ts";
+import { consequentStart, type RuleSet, ruleCount } from "../rules/rule-set.ts";
 import { gather, gatherRuns } from "../support/typed-arrays.ts";
 
 /** Gives the rules that match the visits, whose unknown codes are -1. */

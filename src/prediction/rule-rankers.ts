@@ -1,4 +1,4 @@
-import { consequentStart, type RuleSet } from "../mining/rule-set.ts";
+import { consequentStart, type RuleSet } from "../rules/rule-set.ts";
 import { createEligibility, type ListingModel, listLength, namesFor } from "./eligibility.ts";
 import { createHistoryResolver } from "./history.ts";
 import { backOffMatcher, withinHistoryMatcher } from "./rule-matchers.ts";

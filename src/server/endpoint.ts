@@ -79,7 +79,7 @@ export function addGet<Input extends z.ZodObject, Output extends z.ZodType>(
 ): void {
   document(app, operation, { method: "get", request: { query: operation.input } });
   app.get(operation.path, async (call) => {
-    const entries = Object.entries(call.req.queries());
+    const entries = Object.entries(call.req.queries() as Record<string, string[]>);
     const repeated = entries.find(([, values]) => values.length > 1);
     if (repeated) refuse(400, `Give ${repeated[0].slice(0, LONGEST_PROBLEM)} once.`);
     // A form sends its empty fields too.

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Model } from "../model/model.ts";
-import { publishModel } from "../model/publish.ts";
+import { publishModel } from "../publish/publish.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { startWorker } from "../support/workers.ts";

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { loadModel } from "../model/file.ts";
-import { publishModel } from "../model/publish.ts";
+import { publishModel } from "../publish/publish.ts";
 
 parentPort?.postMessage(publishModel(await loadModel(workerData)));

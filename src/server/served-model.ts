@@ -1,10 +1,10 @@
 import { createResolver } from "../codes/resolver.ts";
-import { createLinkFinder, type LinkFinder } from "../explore/link-query.ts";
-import { createRuleFinder, type RuleFinder } from "../explore/rule-query.ts";
-import { ruleCount } from "../mining/rule-set.ts";
-import { describeWithheld, type PublicModel } from "../model/public-model.ts";
 import { createPredictor } from "../prediction/predictor.ts";
 import type { Predictor } from "../prediction/types.ts";
+import { describeWithheld, type PublicModel } from "../publish/public-model.ts";
+import { createLinkFinder, type LinkFinder } from "../publish/search/link-query.ts";
+import { createRuleFinder, type RuleFinder } from "../publish/search/rule-query.ts";
+import { ruleCount } from "../rules/rule-set.ts";
 import { counted } from "../support/wording.ts";
 import type { KnownCodes } from "./cds/history.ts";
 
@@ -30,7 +30,7 @@ export interface ServedModel {
 }
 
 async function pageOf(model: PublicModel): Promise<Page> {
-  const { renderExplorer } = await import("../report/page.ts");
+  const { renderExplorer } = await import("../publish/report.ts");
   const { html, contentSecurityPolicy } = await renderExplorer(model);
   return { bytes: new TextEncoder().encode(html), contentSecurityPolicy };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { distinctNames, findDialect } from "../records/files/header.ts";
+import { distinctNames, findDialect } from "../input/files/header.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { RouteJob } from "./executor/row-router.ts";
 import { type SparkSession, sparkText } from "./session.ts";

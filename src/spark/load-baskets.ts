@@ -1,10 +1,10 @@
+import { codingFor } from "../cleaning/build-cohort.ts";
+import { checkCleaningColumns } from "../cleaning/cleaning.ts";
+import { finishReading, grouperFor, reportExclusions } from "../cleaning/read-cohort.ts";
 import { selectCodes } from "../codes/selection.ts";
-import { codingFor } from "../records/build/build-cohort.ts";
-import { checkCleaningColumns } from "../records/build/cleaning.ts";
-import { checkMap, findLayout } from "../records/layout.ts";
-import { finishReading, grouperFor, reportExclusions } from "../records/read-cohort.ts";
-import { neededColumns } from "../records/read-records.ts";
-import { columnsOfLayout, type Layout } from "../records/roles.ts";
+import { checkMap, findLayout } from "../input/columns/layout.ts";
+import { columnsOfLayout, type Layout } from "../input/columns/roles.ts";
+import { neededColumns } from "../input/read-records.ts";
 import { SequelaError } from "../support/errors.ts";
 import { firstFew } from "../support/wording.ts";
 import { partitionKeys } from "./blocks.ts";

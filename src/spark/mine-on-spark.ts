@@ -1,13 +1,13 @@
 import type { Vocabulary } from "../codes/vocabulary.ts";
 import type { CohortSummary } from "../cohort/cohort.ts";
 import { type CohortFilter, periodOf } from "../cohort/filter.ts";
-import { ADJUSTED_COLUMNS } from "../mining/adjusted-odds.ts";
-import type { ColumnOptions } from "../mining/columns.ts";
-import { type MinedRules, mineRules } from "../mining/mine-rules.ts";
+import { checkReadOptions, type ReadOptions } from "../input/options.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { ItemsetTrie } from "../mining/search/itemset-trie.ts";
 import type { SearchPlan } from "../mining/search/plan.ts";
-import { checkReadOptions, type ReadOptions } from "../records/options.ts";
+import { ADJUSTED_COLUMNS } from "../rules/adjusted-odds.ts";
+import type { ColumnOptions } from "../rules/columns.ts";
+import { type MinedRules, mineRules } from "../rules/mine-rules.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { type ItemWeights, type WeightOptions, weighItems } from "../weights/resolve.ts";

@@ -134,7 +134,7 @@ export class SparkSession {
     }
     const log = this.#log.join("\n");
     if (log.includes("Subprocess exited with status 127")) {
-      return new SequelaError("Spark's executors have no node on their PATH. Install Node 20 or later on each.");
+      return new SequelaError("Spark's executors have no node on their PATH. Install Node 26 or later on each.");
     }
     const telling = [/^\[[A-Z_.]+\]/, /Job aborted|^Exception in|^Error/, /ERROR/, /Exception/, /\S/];
     const cause = telling.map((pattern) => this.#log.find((line) => pattern.test(line))).find(Boolean);

@@ -1,13 +1,13 @@
-import { type BuildOptions, codeHintsFor, type Decisions, removeEmptyColumns } from "../records/build/build-cohort.ts";
-import { dropUnidentified } from "../records/build/cleaning.ts";
-import type { CodeCell } from "../records/build/code-cells.ts";
-import { readCodeColumn } from "../records/build/code-column.ts";
-import { decideCodes } from "../records/build/code-decisions.ts";
-import { DATE_ROLES, decideDateOrders, doubtfulDates } from "../records/build/dates.ts";
-import { RecordFilter } from "../records/build/record-filter.ts";
-import { addAllExcluded } from "../records/exclusions.ts";
-import type { RawRecords } from "../records/raw-records.ts";
-import type { Layout, VisitRole } from "../records/roles.ts";
+import { type BuildOptions, codeHintsFor, type Decisions, removeEmptyColumns } from "../cleaning/build-cohort.ts";
+import { dropUnidentified } from "../cleaning/cleaning.ts";
+import type { CodeCell } from "../cleaning/code-cells.ts";
+import { readCodeColumn } from "../cleaning/code-column.ts";
+import { decideCodes } from "../cleaning/code-decisions.ts";
+import { DATE_ROLES, decideDateOrders, doubtfulDates } from "../cleaning/dates.ts";
+import { RecordFilter } from "../cleaning/record-filter.ts";
+import type { Layout, VisitRole } from "../input/columns/roles.ts";
+import { addAllExcluded } from "../input/exclusions.ts";
+import type { RawRecords } from "../input/scan/raw-records.ts";
 
 interface LineCounts {
   rows: number;

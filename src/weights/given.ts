@@ -1,8 +1,8 @@
 import { categoryOf, icdOfPrinted, parseIcd, printIcd, splitVersion, versionsOf } from "../codes/icd.ts";
 import { createTextFinder } from "../codes/resolver.ts";
 import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
-import { readSideTable } from "../records/side-table.ts";
-import { parseNumber } from "../records/values/text.ts";
+import { readSideTable } from "../input/side-table.ts";
+import { parseNumber } from "../input/values/text.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { counted, firstFew } from "../support/wording.ts";

@@ -1,8 +1,8 @@
 import { possibleVersions, splitVersion } from "../codes/icd.ts";
 import { type CodeRange, parseRanges } from "../codes/ranges.ts";
 import type { IcdVersion } from "../codes/vocabulary.ts";
-import { readSideTable } from "../records/side-table.ts";
-import { isMissing } from "../records/values/text.ts";
+import { readSideTable } from "../input/side-table.ts";
+import { isMissing } from "../input/values/text.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Knowledge, KnownDisease } from "./knowledge.ts";
 import { checkLeadingZeros } from "./leading-zeros.ts";

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { evaluateCohort } from "../../src/evaluation/evaluate-cohort.ts";
 import { learnRuleMethods } from "../../src/evaluation/methods.ts";
 import { splitCohort } from "../../src/evaluation/split.ts";
-import { antecedentOf, consequentOf, ruleCount } from "../../src/mining/rule-set.ts";
+import { antecedentOf, consequentOf, ruleCount } from "../../src/rules/rule-set.ts";
 import { syntheticPatients } from "../../src/synthetic/patients.ts";
 import { cohortOf } from "../support/cohorts.ts";
 

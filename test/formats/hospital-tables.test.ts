@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { sqlText, withSession } from "../../src/records/duckdb.ts";
-import { kindOfTitle } from "../../src/records/formats/table-kinds.ts";
+import { sqlText, withSession } from "../../src/duckdb/session.ts";
+import { kindOfTitle } from "../../src/input/formats/table-kinds.ts";
 import { scratchFolder } from "../support/files.ts";
 import { folderOf, read } from "./support.ts";
 

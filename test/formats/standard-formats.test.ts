@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { AROSE_IN_STAY, PRESENT_ON_ADMISSION } from "../../src/cohort/cohort.ts";
-import { sqlText, withSession } from "../../src/records/duckdb.ts";
+import { sqlText, withSession } from "../../src/duckdb/session.ts";
 import { scratchFolder } from "../support/files.ts";
 import { folderOf, read } from "./support.ts";
 

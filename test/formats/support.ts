@@ -1,5 +1,5 @@
+import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { FEMALE, MALE, NO_DAY } from "../../src/cohort/cohort.ts";
-import { readCohort } from "../../src/records/read-cohort.ts";
 
 const isoOf = (day: number) => new Date(day * 86_400_000).toISOString().slice(0, 10);
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { links } from "../../src/jobs/links.ts";
+import { links } from "../../src/api/links.ts";
 import { packageFile } from "../../src/support/package-files.ts";
 import { sequela } from "../support/command.ts";
 import { PUBLIC_DATA, publicFile } from "../support/files.ts";

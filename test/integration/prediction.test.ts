@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { casesOf } from "../../scripts/results/frozen-tasks.ts";
+import { loadCohort } from "../../src/api/load-cohort.ts";
 import { patientCount } from "../../src/cohort/cohort.ts";
 import { selectVisits } from "../../src/cohort/select.ts";
 import { compareMethods } from "../../src/evaluation/compare.ts";
 import { fittedMethods } from "../../src/evaluation/methods.ts";
-import { loadCohort } from "../../src/jobs/load-cohort.ts";
 import { trainPredictor } from "../../src/prediction/train.ts";
 import { PUBLIC_DATA, publicFile } from "../support/files.ts";
 

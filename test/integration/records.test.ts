@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readCohort } from "../../src/records/read-cohort.ts";
+import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { PUBLIC_DATA, publicFile } from "../support/files.ts";
 
 const NHDS = publicFile("nhds-2010/nhds2010.csv.gz");

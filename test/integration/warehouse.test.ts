@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { type DatabaseServer, PASSWORD, startMariaDb, startPostgres } from "../../bench/database-servers.ts";
-import { importRecords } from "../../src/jobs/import.ts";
+import { importRecords } from "../../src/api/import.ts";
 import { packageFile } from "../../src/support/package-files.ts";
 import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { read } from "../formats/support.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { weights } from "../../src/jobs/weights.ts";
+import { weights } from "../../src/api/weights.ts";
 import { PUBLIC_DATA, publicFile } from "../support/files.ts";
 
 const countOf = (result, source) => result.weights.filter((row) => row.source === source).length;

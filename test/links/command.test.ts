@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { links } from "../../src/jobs/links.ts";
-import { weights } from "../../src/jobs/weights.ts";
+import { links } from "../../src/api/links.ts";
+import { weights } from "../../src/api/weights.ts";
 import { PLANTED_COMPLICATIONS, PLANTED_IN_STAY } from "../../src/synthetic/complications.ts";
 import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { sequela } from "../support/command.ts";

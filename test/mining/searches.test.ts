@@ -1,14 +1,14 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { basketsOf, countItems } from "../../src/mining/baskets.ts";
-import { mineCohort } from "../../src/mining/mine-cohort.ts";
-import { mineRules } from "../../src/mining/mine-rules.ts";
 import { ALGORITHMS } from "../../src/mining/options.ts";
 import { shareSearch } from "../../src/mining/search/find-itemsets.ts";
 import { HelperThreads } from "../../src/mining/search/helper-threads.ts";
 import { ItemsetTrie } from "../../src/mining/search/itemset-trie.ts";
 import { SEARCHES } from "../../src/mining/search/searches.ts";
 import { takeStep } from "../../src/mining/search/shared-search.ts";
+import { mineCohort } from "../../src/rules/mine-cohort.ts";
+import { mineRules } from "../../src/rules/mine-rules.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { type BruteForceJob, bruteForceRules, ruleLines } from "../support/brute-force.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
@@ -46,7 +46,7 @@ function prepare(job: BruteForceJob) {
 describe("every search", () => {
   it("equals brute force, in the same order, with zero weights and exact ties", async () => {
     await fc.assert(
-      fc.asyncProperty(jobs, async (job) => {
+      fc.property(jobs, async (job) => {
         const { cohort, weights, options } = prepare(job);
         const results = [];
         for (const algorithm of ALGORITHMS) {
@@ -63,7 +63,7 @@ describe("every search", () => {
 
   it.each(["lcm", "fp-tree"] as const)("equals brute force when %s is shared among threads", async (algorithm) => {
     await fc.assert(
-      fc.asyncProperty(jobs, async (job) => {
+      fc.property(jobs, async (job) => {
         const { cohort, weights, options } = prepare(job);
         const baskets = basketsOf(cohort);
         // A search this small would be over before a thread started, so the main thread does only half.

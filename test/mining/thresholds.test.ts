@@ -1,9 +1,9 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { measureAll } from "../../src/mining/measures.ts";
-import { mineCohort } from "../../src/mining/mine-cohort.ts";
 import { ALGORITHMS } from "../../src/mining/options.ts";
-import { ruleCount } from "../../src/mining/rule-set.ts";
+import { measureAll } from "../../src/rules/measures.ts";
+import { mineCohort } from "../../src/rules/mine-cohort.ts";
+import { ruleCount } from "../../src/rules/rule-set.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { ruleLines } from "../support/brute-force.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
@@ -80,7 +80,7 @@ describe("the automatic threshold", () => {
   it("is the lowest that yields at most so many rules, and can be given again", async () => {
     const cases = fc.record({ seed: fc.nat(), maxRules: fc.integer({ min: 1, max: 900 }), weighted: fc.boolean() });
     await fc.assert(
-      fc.asyncProperty(cases, async ({ seed, maxRules, weighted }) => {
+      fc.property(cases, async ({ seed, maxRules, weighted }) => {
         const random = seededRandom(seed);
         const baskets = Array.from({ length: 600 }, () =>
           Array.from({ length: 6 }, () => `${Math.floor(25 * random() ** 2)}`),

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { sqlPath, withSession } from "../../src/duckdb/session.ts";
 import { csvChunks } from "../../src/output/csv.ts";
 import { type Table, tableOf } from "../../src/output/table.ts";
 import { renderTable } from "../../src/output/text.ts";
 import { writeTable } from "../../src/output/write.ts";
-import { sqlPath, withSession } from "../../src/records/duckdb.ts";
 import { sortOrder } from "../../src/support/sort-order.ts";
 import { scratchFolder } from "../support/files.ts";
 
@@ -53,20 +53,20 @@ describe("CSV", () => {
     );
   });
 
-  it("keeps twelve digits of any number", () => {
+  it("keeps twelve digits of any number", async () => {
     const numbers = fc.oneof(
       fc.double({ noNaN: true, noDefaultInfinity: true }),
       fc.double({ min: 1e-8, max: 1e10, noNaN: true }),
     );
-    const values = fc.sample(numbers, { seed: 1, numRuns: 20_000 });
+    const values = await fc.sample(numbers, { seed: 1, numRuns: 20_000 });
     expect(
       cellsOf(values).filter((cell, i) => !(Math.abs(Number(cell) - values[i]) <= Math.abs(values[i]) * 5.1e-12)),
     ).toEqual([]);
   });
 
-  it("gives back any text", () => {
+  it("gives back any text", async () => {
     const text = fc.string({ unit: fc.constantFrom(...'a,;"\n\r =糖😀'), minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(text, { minLength: 1 }), (texts) => {
         expect(cellsOf(texts, { guardFormulas: false })).toEqual(texts);
         expect(parse(csvOf(listTable(texts), { guardFormulas: false }))[1][0]).toBe(texts.join("|"));
@@ -122,9 +122,9 @@ it("a table for people wraps text and aligns wide characters", async () => {
   ]);
 });
 
-it("sorting is stable, with missing values last", () => {
+it("sorting is stable, with missing values last", async () => {
   const value = fc.oneof(fc.double(), fc.integer({ min: -2, max: 2 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(value, { size: "medium" }), fc.constantFrom(1, -1), (values, sign) => {
       const missing = (i: number) => Number(Number.isNaN(values[i]));
       const expected = [...values.keys()].sort(

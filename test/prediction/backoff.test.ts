@@ -1,8 +1,8 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { mineCohort } from "../../src/mining/mine-cohort.ts";
-import { consequentStart, ruleCount } from "../../src/mining/rule-set.ts";
 import { createRuleRanker } from "../../src/prediction/rule-rankers.ts";
+import { mineCohort } from "../../src/rules/mine-cohort.ts";
+import { consequentStart, ruleCount } from "../../src/rules/rule-set.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
 import { codesOf, historyFrom, WHOLE_LIST } from "./support.ts";
 
@@ -49,7 +49,7 @@ it.each(Object.keys(MATCHINGS))("%s lists what a scan of every rule does", async
   const histories = fc.array(fc.array(someOf("abcdefgz", 2), { maxLength: 8 }), { minLength: 20, maxLength: 20 });
   const options = fc.record({ minCount: fc.integer({ min: 1, max: 3 }), maxConsequent: fc.constantFrom(1, 2) });
   let listed = 0;
-  const agrees = fc.asyncProperty(baskets, options, histories, async (baskets, options, histories) => {
+  const agrees = fc.property(baskets, options, histories, async (baskets, options, histories) => {
     const model = await modelOf(baskets, options);
     const rules = plainRules(model.rules);
     const rank = createRuleRanker(model, matching as never);
@@ -69,10 +69,10 @@ it.each(Object.keys(MATCHINGS))("%s lists what a scan of every rule does", async
 
 it("matches a long history as a scan of every rule does", async () => {
   const codes = Array.from({ length: 36 }, (_, i) => `c${i + 10}`);
-  const model = await modelOf(fc.sample(someOf(codes, 6), { seed: 1, numRuns: 80 }), { maxConsequent: 2 });
+  const model = await modelOf(await fc.sample(someOf(codes, 6), { seed: 1, numRuns: 80 }), { maxConsequent: 2 });
   const rules = plainRules(model.rules);
   const rank = createRuleRanker(model, "within-history");
-  for (const history of fc.sample(fc.shuffledSubarray(codes, { minLength: 26, maxLength: 30 }), {
+  for (const history of await fc.sample(fc.shuffledSubarray(codes, { minLength: 26, maxLength: 30 }), {
     seed: 1,
     numRuns: 5,
   })) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createPredictor } from "../../src/prediction/predictor.ts";
 import { BYSTANDERS, codesOf, entryFor, fitted, historyFrom, plantedPatients, WHOLE_LIST } from "./support.ts";
@@ -70,8 +70,8 @@ describe("probabilities", () => {
 });
 
 describe("the explanation", () => {
-  it("sums to the score, whose logistic is the probability", () => {
-    forAnyHistory((history) => {
+  it("sums to the score, whose logistic is the probability", async () => {
+    await forAnyHistory((history) => {
       for (const { because, score, probability } of predict(history).predictions) {
         expect(because.reduce((sum, { contribution }) => sum + contribution, 0)).toBeCloseTo(score, 9);
         expect(1 / (1 + Math.exp(-score))).toBeCloseTo(probability, 12);
@@ -102,9 +102,9 @@ describe("the explanation", () => {
 });
 
 describe("the list", () => {
-  it("is the top of the whole ranking, by probability or by excess", () => {
+  it("is the top of the whole ranking, by probability or by excess", async () => {
     const keys = { probability: (each) => each.probability, excess: (each) => each.probability - each.baseline };
-    forAnyHistory((history) => {
+    await forAnyHistory((history) => {
       const all = predict(history, WHOLE_LIST).predictions;
       for (const [rankBy, key] of Object.entries(keys)) {
         const expected = all.map(key).filter((value) => value > 0);
@@ -114,8 +114,8 @@ describe("the list", () => {
     });
   });
 
-  it("holds nothing that the patient has had, or that their sex rules out", () => {
-    forAnyHistory((history) => {
+  it("holds nothing that the patient has had, or that their sex rules out", async () => {
+    await forAnyHistory((history) => {
       const had = history.visits.flatMap(({ codes }) => codes.map((code) => code.slice(0, 3)));
       const barred = [...had, { female: "N40", male: "N95" }[history.sex]];
       for (const method of ["combined", "frequency"]) {

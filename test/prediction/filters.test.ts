@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { studyOf } from "../../src/cohort/study.ts";
 import { evaluate, fit, loadCohort, predict, syntheticRecords } from "../../src/index.ts";
-import { publishModel } from "../../src/model/publish.ts";
 import { testCases } from "../../src/prediction/recorded-histories.ts";
+import { publishModel } from "../../src/publish/publish.ts";
 import { cohortOf } from "../support/cohorts.ts";
 import { codesOf, entryFor, fitted, historyFrom, patientsFrom, plantedPatients, WHOLE_LIST } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { evaluate } from "../../src/jobs/evaluate.ts";
-import { loadCohort } from "../../src/jobs/load-cohort.ts";
+import { evaluate } from "../../src/api/evaluate.ts";
+import { loadCohort } from "../../src/api/load-cohort.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
 import { testCases } from "../../src/prediction/recorded-histories.ts";
 import { trainPredictor } from "../../src/prediction/train.ts";

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { report } from "../../src/jobs/report.ts";
+import { report } from "../../src/api/report.ts";
 import { syntheticRecords } from "../../src/synthetic/hospital.ts";
 import { embeddedModel } from "../support/report.ts";
 

@@ -1,10 +1,10 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIST_LENGTHS } from "../../src/evaluation/evaluation.ts";
 import { testDirection } from "../../src/links/direction.ts";
-import { publishEvaluation } from "../../src/model/publish-evaluation.ts";
-import { publishLinks } from "../../src/model/publish-links.ts";
-import { strataToMask } from "../../src/model/publish-masks.ts";
+import { publishEvaluation } from "../../src/publish/evaluation.ts";
+import { publishLinks } from "../../src/publish/links.ts";
+import { strataToMask } from "../../src/publish/masks.ts";
 
 const isSmall = (count) => count >= 1 && count <= 10;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -17,9 +17,9 @@ test("one stratum masked beside its total has a second masked too: the smallest"
   expect(strataToMask([[300], [40]])).toEqual([false, false]);
 });
 
-test("no shown stratum, and nothing that the total leaves over, has a small cell", () => {
+test("no shown stratum, and nothing that the total leaves over, has a small cell", async () => {
   const cells = fc.array(fc.nat(40), { minLength: 3, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(cells, { maxLength: 6 }), cells, (strata, unknown) => {
       const totals = unknown.map((rest, cell) => rest + sum(strata.map((each) => each[cell])));
       fc.pre(!totals.some(isSmall));
@@ -44,8 +44,8 @@ const linkOf = (count, rest, unexposedCount, unexposedRest, reverseCount) => ({
 });
 const published = (link) => publishLinks({ links: [link], adjustments: [], tested: 1 }, () => true).links;
 
-test("a link is kept exactly when no cell of its table is small", () => {
-  fc.assert(
+test("a link is kept exactly when no cell of its table is small", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(40), { minLength: 4, maxLength: 4 }), (cells) => {
       expect(published(linkOf(...cells, 0))).toHaveLength(cells.some(isSmall) ? 0 : 1);
     }),
@@ -78,9 +78,9 @@ function resultOf(groups) {
   };
 }
 
-test("an evaluation reveals no small number of cases, hits or misses, in a subgroup, a remainder or a bin", () => {
+test("an evaluation reveals no small number of cases, hits or misses, in a subgroup, a remainder or a bin", async () => {
   const group = fc.tuple(fc.nat(60), fc.nat(60)).filter((cells) => sum(cells) > 0);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(group, { minLength: 2, maxLength: 6 }), (groups) => {
       const { cases, ...overall } = resultOf(groups);
       fc.pre(cases > 10);

@@ -1,7 +1,7 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { profilesOf } from "../../src/model/profiles.ts";
-import { publishProfiles } from "../../src/model/publish-profiles.ts";
+import { publishProfiles } from "../../src/publish/profiles.ts";
 import { cohortOf } from "../support/cohorts.ts";
 
 const isSmall = (count) => count >= 1 && count <= 10;
@@ -29,8 +29,8 @@ function modelOf(patients) {
   return { diseases, profiles: profilesOf(cohort, diseases), provenance: { cohort: cohort.summary } };
 }
 
-test("profiles count each patient once, at the latest age known", () => {
-  fc.assert(
+test("profiles count each patient once, at the latest age known", async () => {
+  await fc.assert(
     fc.property(anyPatients, (patients) => {
       const { diseases, profiles } = modelOf(patients);
       const ageOf = ({ visits }) => visits.findLast(({ age }) => age !== undefined)?.age;
@@ -57,9 +57,9 @@ test("profiles count each patient once, at the latest age known", () => {
   );
 });
 
-test("no published group, nor what a total leaves over, has few patients with or without a disease", () => {
+test("no published group, nor what a total leaves over, has few patients with or without a disease", async () => {
   let [shownCells, hiddenCells] = [0, 0];
-  fc.assert(
+  await fc.assert(
     fc.property(anyPatients, (patients) => {
       fc.pre(patients.length > 10);
       const model = modelOf(patients);

@@ -1,12 +1,12 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { fit } from "../../src/jobs/fit.ts";
-import { MEASURES } from "../../src/mining/measures.ts";
-import { antecedentOf, consequentOf, ruleCount } from "../../src/mining/rule-set.ts";
+import { fit } from "../../src/api/fit.ts";
 import { pack } from "../../src/model/pack.ts";
-import { describeWithheld } from "../../src/model/public-model.ts";
-import { publishModel } from "../../src/model/publish.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
+import { describeWithheld } from "../../src/publish/public-model.ts";
+import { publishModel } from "../../src/publish/publish.ts";
+import { MEASURES } from "../../src/rules/measures.ts";
+import { antecedentOf, consequentOf, ruleCount } from "../../src/rules/rule-set.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { cohortOf, cohortOfBaskets } from "../support/cohorts.ts";
 
@@ -83,7 +83,7 @@ function randomPatients(seed, size) {
 
 test("exactly the rules whose recounted tables have no small cell are published, and predictions do not change", () =>
   fc.assert(
-    fc.asyncProperty(fc.nat(), fc.integer({ min: 30, max: 600 }), async (seed, size) => {
+    fc.property(fc.nat(), fc.integer({ min: 30, max: 600 }), async (seed, size) => {
       const patients = randomPatients(seed, size);
       const baskets = patients.map(({ visits }) => visits.flatMap(({ codes }) => codes));
       const model = await fitAll(cohortOf(patients), { maxConsequent: 2 });

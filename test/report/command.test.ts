@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { report } from "../../src/jobs/report.ts";
+import { report } from "../../src/api/report.ts";
 import { saveModel } from "../../src/model/file.ts";
 import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { clinicModel } from "../server/support.ts";

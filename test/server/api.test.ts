@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ruleCount } from "../../src/mining/rule-set.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
+import { ruleCount } from "../../src/rules/rule-set.ts";
 import { clinicModel, DIABETIC, servers } from "./support.ts";
 
 const model = await clinicModel();

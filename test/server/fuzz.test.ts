@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   bundle,
@@ -97,7 +97,7 @@ const changes = fc.array(fc.tuple(fc.nat(), fc.constantFrom(undefined, ...ODD_VA
 
 test.each(Object.entries(BODIES))("%s answers any change to a good body with a result or a message", (path, body) =>
   fc.assert(
-    fc.asyncProperty(changes, (each) => expectResultOrMessage(path, { body: mutated(body, each) })),
+    fc.property(changes, (each) => expectResultOrMessage(path, { body: mutated(body, each) })),
     CAPS,
   ),
 );
@@ -108,7 +108,7 @@ test.each(Object.entries(BODIES))("%s survives damaged bytes and deep nesting", 
     return bytes.fill(byte, at % bytes.length, (at % bytes.length) + 1);
   });
   await fc.assert(
-    fc.asyncProperty(damaged, (bytes) => expectResultOrMessage(path, { body: bytes })),
+    fc.property(damaged, (bytes) => expectResultOrMessage(path, { body: bytes })),
     { ...CAPS, numRuns: CAPS.numRuns / 5 },
   );
   const deep = "[".repeat(100_000) + "]".repeat(100_000);
@@ -143,7 +143,7 @@ test("the lists answer any query with a result or a message", async () => {
       .map((pairs) => `${path}?${pairs.map((p) => p.join("=")).join("&")}`);
   });
   await fc.assert(
-    fc.asyncProperty(fc.oneof(...queries), (path) => expectResultOrMessage(path)),
+    fc.property(fc.oneof(...queries), (path) => expectResultOrMessage(path)),
     CAPS,
   );
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { serve } from "../../src/jobs/serve.ts";
+import { serve } from "../../src/api/serve.ts";
 import { checkSecureUrl } from "../../src/server/addresses.ts";
 import { isListedHost } from "../../src/server/browser-guard.ts";
 import { settingsOf } from "../../src/server/settings.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { afterAll } from "vitest";
-import { fit } from "../../src/jobs/fit.ts";
-import { serve } from "../../src/jobs/serve.ts";
+import { fit } from "../../src/api/fit.ts";
+import { serve } from "../../src/api/serve.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { cohortOf } from "../support/cohorts.ts";
 

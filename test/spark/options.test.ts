@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from "vitest";
-import { mine } from "../../src/jobs/mine.ts";
+import { mine } from "../../src/api/mine.ts";
 import { scratchFolder } from "../support/files.ts";
 
 const scratch = scratchFolder();

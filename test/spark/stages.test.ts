@@ -1,14 +1,14 @@
 import { Readable } from "node:stream";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { loadCohort } from "../../src/jobs/load-cohort.ts";
-import { mineCohort } from "../../src/mining/mine-cohort.ts";
-import { mineRules } from "../../src/mining/mine-rules.ts";
+import { loadCohort } from "../../src/api/load-cohort.ts";
+import { codingFor } from "../../src/cleaning/build-cohort.ts";
+import { findLayout } from "../../src/input/columns/layout.ts";
+import { columnsOfLayout } from "../../src/input/columns/roles.ts";
+import { neededColumns } from "../../src/input/read-records.ts";
 import { ItemsetTrie } from "../../src/mining/search/itemset-trie.ts";
-import { codingFor } from "../../src/records/build/build-cohort.ts";
-import { findLayout } from "../../src/records/layout.ts";
-import { neededColumns } from "../../src/records/read-records.ts";
-import { columnsOfLayout } from "../../src/records/roles.ts";
+import { mineCohort } from "../../src/rules/mine-cohort.ts";
+import { mineRules } from "../../src/rules/mine-rules.ts";
 import { blockLine, parseBlock, partitionKeys, sparkHash, TO_DRIVER } from "../../src/spark/blocks.ts";
 import { LineSplitter, wholeLines } from "../../src/spark/executor/lines.ts";
 import { graftGroups } from "../../src/spark/executor/mine-group.ts";
@@ -145,7 +145,7 @@ describe("a line that is no row", () => {
     expect(mineInStages(lines("7,\uFFFD\uFFFD"), UNWEIGHTED)).rejects.toThrow(/not in UTF-8/));
 });
 
-it("splits any line that a CSV writer writes", () => {
+it("splits any line that a CSV writer writes", async () => {
   const cell = fc.string({ unit: fc.constantFrom('"', ",", " ", "a", "病") });
   const property = fc.property(fc.array(cell, { minLength: 1 }), (cells) => {
     const quoted = cells.map((text) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text));
@@ -154,7 +154,7 @@ it("splits any line that a CSV writer writes", () => {
     expect(splitter.split(bytes, 0, bytes.length - 1)).toBe(cells.length);
     expect(cells.map((_, i) => bytes.toString("utf8", splitter.starts[i], splitter.ends[i]))).toEqual(cells);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 it("hashes as Spark's hash() does, and finds a key for every partition", () => {

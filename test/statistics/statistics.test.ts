@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fisherP, signTestP } from "../../src/statistics/exact-tests.ts";
 import { benjaminiHochberg } from "../../src/statistics/false-discovery.ts";
@@ -51,7 +51,7 @@ describe("exact tests", () => {
     return k > n ? 0n : ways;
   }
 
-  test("Fisher's p equals the sum over all tables in whole numbers, ties included", () => {
+  test("Fisher's p equals the sum over all tables in whole numbers, ties included", async () => {
     const cell = fc.oneof(fc.nat(5), fc.nat(120));
     const property = fc.property(cell, cell, cell, cell, fc.boolean(), (a, b, c, other, isSymmetric) => {
       const d = isSymmetric ? Math.max(0, a + b - c) : other;
@@ -59,7 +59,7 @@ describe("exact tests", () => {
       const tail = ways.filter((each) => each <= ways[a]).reduce((sum, each) => sum + each);
       expectDigits(fisherP(a, b, c, d), Number(tail) / Number(choose(a + b + c + d, a + c)), 10);
     });
-    fc.assert(property, { seed: 1, numRuns: 400 });
+    await fc.assert(property, { seed: 1, numRuns: 400 });
   });
 
   // Computed with SciPy.
@@ -144,11 +144,11 @@ test("Wilson's interval is SciPy's, and reaches 0 and 1 exactly", () => {
   expect([wilsonInterval(0, 7).low, wilsonInterval(7, 7).high]).toEqual([0, 1]);
 });
 
-test("the median of a run is that of sorting it", () => {
+test("the median of a run is that of sorting it", async () => {
   const property = fc.property(fc.array(fc.nat(20), { minLength: 1, maxLength: 60, size: "max" }), (values) => {
     const sorted = values.toSorted((a, b) => a - b);
     const expected = (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
     expect(median(Int32Array.of(99, ...values, -1), 1, values.length + 1)).toBe(expected);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -1,4 +1,4 @@
-import { antecedentOf, consequentOf, type RuleSet } from "../../src/mining/rule-set.ts";
+import { antecedentOf, consequentOf, type RuleSet } from "../../src/rules/rule-set.ts";
 
 export interface BruteForceJob {
   baskets: string[][];

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { unpack } from "../../src/model/pack.ts";
-import type { PublicModel } from "../../src/model/public-model.ts";
+import type { PublicModel } from "../../src/publish/public-model.ts";
 
 /** The data that a report holds, as anyone with the file could take it out. */
 export function embeddedModel(html: string) {

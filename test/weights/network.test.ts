@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/support/random.ts";
 import { crossValidate, trialWinner, tryHiddenSizes } from "../../src/weights/assessment.ts";
@@ -19,8 +19,8 @@ const eachAlone = ({ items }) => Float64Array.from(items);
 const SETTINGS = { hiddenSize: 7, seed: 1 };
 
 describe("the network", () => {
-  test("back-propagation gives the gradient that finite differences do", () => {
-    fc.assert(
+  test("back-propagation gives the gradient that finite differences do", async () => {
+    await fc.assert(
       fc.property(fc.integer({ min: 1, max: 12 }), fc.nat(3), fc.nat(), (hiddenSize, target, seed) => {
         const random = seededRandom(seed);
         const network = new Network(hiddenSize, random);

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { DIVISIONS } from "../../src/model/profiles.ts";
-import type { Maskable, PublicDisease, PublicModel, PublicProfile } from "../../src/model/public-model.ts";
+import type { Maskable, PublicDisease, PublicModel, PublicProfile } from "../../src/publish/public-model.ts";
 import { wilsonInterval } from "../../src/statistics/wilson.ts";
 import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
 import { withCommas } from "../../src/support/wording.ts";

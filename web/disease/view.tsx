@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { PublicDisease } from "../../src/model/public-model.ts";
+import type { PublicDisease } from "../../src/publish/public-model.ts";
 import { counted } from "../../src/support/wording.ts";
 import { type Association, associationOfLink, pairsOf } from "../parts/associations.ts";
 import { ChapterDot, DiseaseLink, DiseaseName } from "../parts/disease-name.tsx";

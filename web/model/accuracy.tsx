@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import type { ListLength } from "../../src/evaluation/evaluation.ts";
 import { describeSplit, inPoints } from "../../src/evaluation/wording.ts";
-import type { Maskable, PublicEvaluation, PublicMethod } from "../../src/model/public-model.ts";
 import { describeQuestion } from "../../src/prediction/wording.ts";
+import type { Maskable, PublicEvaluation, PublicMethod } from "../../src/publish/public-model.ts";
 import { withCommas } from "../../src/support/wording.ts";
 import { type Bar, Bars } from "../parts/bars.tsx";
 import { Choice } from "../parts/controls.tsx";

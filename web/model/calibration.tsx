@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useState } from "react";
 import { METHOD_LABELS, type MethodName } from "../../src/evaluation/evaluation.ts";
-import type { PublicEvaluation } from "../../src/model/public-model.ts";
+import type { PublicEvaluation } from "../../src/publish/public-model.ts";
 import { Choice } from "../parts/controls.tsx";
 import { formatShare } from "../parts/format.ts";
 import { Card, Empty } from "../parts/layout.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { ruleCount, ruleSizes } from "../../src/mining/rule-set.ts";
-import { describeWithheld } from "../../src/model/public-model.ts";
+import { describeWithheld } from "../../src/publish/public-model.ts";
+import { ruleCount, ruleSizes } from "../../src/rules/rule-set.ts";
 import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
 import { counted, withCommas } from "../../src/support/wording.ts";
 import { Bars } from "../parts/bars.tsx";

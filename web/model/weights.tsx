@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { weightVerdict } from "../../src/evaluation/wording.ts";
-import type { PublicDisease } from "../../src/model/public-model.ts";
+import type { PublicDisease } from "../../src/publish/public-model.ts";
 import { counted, withCommas } from "../../src/support/wording.ts";
 import type { WeightSource } from "../../src/weights/item-weights.ts";
 import { formatShare, formatWeight, titleOf } from "../parts/format.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, type Ref, useState } from "react";
-import type { PublicDisease } from "../../src/model/public-model.ts";
+import type { PublicDisease } from "../../src/publish/public-model.ts";
 import { chapterColour } from "../parts/disease-name.tsx";
 import { formatRatio, titleOf } from "../parts/format.ts";
 import { useAddress } from "../shell/address.ts";

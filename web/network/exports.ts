@@ -1,4 +1,4 @@
-import type { PublicDisease } from "../../src/model/public-model.ts";
+import type { PublicDisease } from "../../src/publish/public-model.ts";
 import type { Association } from "../parts/associations.ts";
 import { diseasesIn } from "./picture.ts";
 

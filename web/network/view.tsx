@@ -1,5 +1,5 @@
 import { type ReactNode, useDeferredValue, useMemo, useRef } from "react";
-import { selectionsOf } from "../../src/explore/disease-filter.ts";
+import { selectionsOf } from "../../src/publish/search/disease-filter.ts";
 import { counted } from "../../src/support/wording.ts";
 import { type Association, associationOfLink, pairsOf } from "../parts/associations.ts";
 import { Button, Choice, Field } from "../parts/controls.tsx";

@@ -1,6 +1,6 @@
-import { MEASURES } from "../../src/mining/measures.ts";
-import type { RuleSet } from "../../src/mining/rule-set.ts";
-import type { PublicDisease, PublicLink, PublicModel } from "../../src/model/public-model.ts";
+import type { PublicDisease, PublicLink, PublicModel } from "../../src/publish/public-model.ts";
+import { MEASURES } from "../../src/rules/measures.ts";
+import type { RuleSet } from "../../src/rules/rule-set.ts";
 import { type Estimate, SIGNIFICANCE } from "../../src/statistics/normal.ts";
 import { DAYS_A_YEAR } from "../../src/support/duration.ts";
 import { counted, withCommas } from "../../src/support/wording.ts";

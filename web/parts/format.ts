@@ -1,4 +1,4 @@
-import type { Maskable } from "../../src/model/public-model.ts";
+import type { Maskable } from "../../src/publish/public-model.ts";
 import type { Estimate } from "../../src/statistics/normal.ts";
 import { withCommas } from "../../src/support/wording.ts";
 

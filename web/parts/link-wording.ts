@@ -1,4 +1,4 @@
-import type { PublicLinks } from "../../src/model/public-model.ts";
+import type { PublicLinks } from "../../src/publish/public-model.ts";
 import { listed } from "../../src/support/wording.ts";
 
 /** What a link's risk ratio held equal, as a sentence. */

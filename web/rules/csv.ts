@@ -1,7 +1,7 @@
-import { selectRules } from "../../src/mining/rule-set.ts";
-import { NAME_COLUMNS, ODDS, ruleTable, SIDE_COLUMNS, TESTS, USUAL_MEASURES } from "../../src/mining/rule-table.ts";
-import type { PublicModel } from "../../src/model/public-model.ts";
 import { csvChunks } from "../../src/output/csv.ts";
+import type { PublicModel } from "../../src/publish/public-model.ts";
+import { selectRules } from "../../src/rules/rule-set.ts";
+import { NAME_COLUMNS, ODDS, ruleTable, SIDE_COLUMNS, TESTS, USUAL_MEASURES } from "../../src/rules/rule-table.ts";
 
 /** The chosen rules, or else all, as `sequela mine` writes them. */
 export function csvOf({ rules, diseases }: PublicModel, chosen?: Int32Array): Blob {

@@ -1,4 +1,4 @@
-import type { RuleQuery } from "../../src/explore/rule-query.ts";
+import type { RuleQuery } from "../../src/publish/search/rule-query.ts";
 import { choiceOf, numberOf, type Settings } from "../shell/address.ts";
 
 /** The measures in the table, each with what it means. The first is the order until another is chosen. */

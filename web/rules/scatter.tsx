@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useState } from "react";
-import { MEASURES } from "../../src/mining/measures.ts";
-import type { RuleSet } from "../../src/mining/rule-set.ts";
+import { MEASURES } from "../../src/rules/measures.ts";
+import type { RuleSet } from "../../src/rules/rule-set.ts";
 import { formatShare } from "../parts/format.ts";
 import { Card } from "../parts/layout.tsx";
 import { type Figure, LaterPlot, type Library, MARGINS } from "../parts/plot.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { MEASURES } from "../../src/mining/measures.ts";
-import { antecedentOf, consequentOf, type RuleSet } from "../../src/mining/rule-set.ts";
-import type { PublicModel } from "../../src/model/public-model.ts";
+import type { PublicModel } from "../../src/publish/public-model.ts";
+import { MEASURES } from "../../src/rules/measures.ts";
+import { antecedentOf, consequentOf, type RuleSet } from "../../src/rules/rule-set.ts";
 import { SIGNIFICANCE } from "../../src/statistics/normal.ts";
 import { counted, withCommas } from "../../src/support/wording.ts";
 import { oddsRatioOf } from "../parts/associations.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from "react";
-import { ruleCount } from "../../src/mining/rule-set.ts";
+import { ruleCount } from "../../src/rules/rule-set.ts";
 import { counted, withCommas } from "../../src/support/wording.ts";
 import { Button, Check, Field } from "../parts/controls.tsx";
 import { download } from "../parts/download.ts";

@@ -1,10 +1,10 @@
 import { createContext, use } from "react";
-import { createDiseaseSearch, type DiseaseSearch } from "../../src/explore/disease-search.ts";
-import { createLinkFinder, type LinkFinder } from "../../src/explore/link-query.ts";
-import { createRuleFinder, type RuleFinder } from "../../src/explore/rule-query.ts";
-import type { PublicDisease, PublicModel } from "../../src/model/public-model.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
 import type { Predictor } from "../../src/prediction/types.ts";
+import type { PublicDisease, PublicModel } from "../../src/publish/public-model.ts";
+import { createDiseaseSearch, type DiseaseSearch } from "../../src/publish/search/disease-search.ts";
+import { createLinkFinder, type LinkFinder } from "../../src/publish/search/link-query.ts";
+import { createRuleFinder, type RuleFinder } from "../../src/publish/search/rule-query.ts";
 
 /** The model, with the indexes that every view shares. */
 export interface Explorer {

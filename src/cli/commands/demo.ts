@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type DemoOptions, demo } from "../../jobs/demo.ts";
+import { type DemoOptions, demo } from "../../api/demo.ts";
 import { toNumber } from "../options/values.ts";
 import { print, terminalTask } from "../terminal.ts";
 import { demoText } from "../views/demo.ts";

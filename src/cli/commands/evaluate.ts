@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { type EvaluateOptions, evaluate } from "../../api/evaluate.ts";
 import { evaluationTable } from "../../evaluation/table.ts";
 import { renderEvaluation } from "../../evaluation/text.ts";
-import { type EvaluateOptions, evaluate } from "../../jobs/evaluate.ts";
 import { emit } from "../emit.ts";
 import { addCohortOptions } from "../options/cohort.ts";
 import { addMiningOptions } from "../options/mining.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { type FitOptions, fit } from "../../api/fit.ts";
 import { renderEvaluation } from "../../evaluation/text.ts";
-import { type FitOptions, fit } from "../../jobs/fit.ts";
 import { saveModel } from "../../model/file.ts";
 import { checkWritable } from "../../support/temporary.ts";
 import { addFitOptions } from "../options/fit.ts";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { type ImportOptions, type ImportResult, importRecords } from "../../jobs/import.ts";
-import { exclusionsInWords } from "../../records/read-cohort.ts";
+import { type ImportOptions, type ImportResult, importRecords } from "../../api/import.ts";
+import { exclusionsInWords } from "../../cleaning/read-cohort.ts";
 import { counted, withCommas } from "../../support/wording.ts";
 import { addSourceOptions } from "../options/read.ts";
 import { print, terminalTask } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { inspect } from "../../jobs/inspect.ts";
-import type { ReadOptions } from "../../records/read-cohort.ts";
+import { inspect } from "../../api/inspect.ts";
+import type { ReadOptions } from "../../cleaning/read-cohort.ts";
 import { emit } from "../emit.ts";
 import { addOutputOptions, type OutputOptions } from "../options/output.ts";
 import { addReadOptions } from "../options/read.ts";

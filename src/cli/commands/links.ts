@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type LinksOptions, links } from "../../jobs/links.ts";
+import { type LinksOptions, links } from "../../api/links.ts";
 import { linkTable, trajectoryTable } from "../../links/link-table.ts";
 import { checkWholeNumber } from "../../support/option-checks.ts";
 import { counted } from "../../support/wording.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type MineOptions, mine } from "../../jobs/mine.ts";
+import { type MineOptions, mine } from "../../api/mine.ts";
 import { counted } from "../../support/wording.ts";
 import { emit } from "../emit.ts";
 import { addCohortOptions } from "../options/cohort.ts";

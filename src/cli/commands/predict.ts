@@ -1,17 +1,17 @@
 import type { Command } from "commander";
-import { nameOfSex } from "../../codes/sexes.ts";
 import {
   describeUnknownCodes,
   type MethodOptions,
   type PatientReadOptions,
   predict,
   predictPatients,
-} from "../../jobs/predict.ts";
+} from "../../api/predict.ts";
+import { nameOfSex } from "../../codes/sexes.ts";
+import { parseSex } from "../../input/values/sex.ts";
 import { loadModel } from "../../model/file.ts";
 import type { Model } from "../../model/model.ts";
 import type { Table } from "../../output/table.ts";
 import type { PatientHistory } from "../../prediction/types.ts";
-import { parseSex } from "../../records/values/sex.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { emit } from "../emit.ts";
 import { addOutputOptions, type OutputOptions } from "../options/output.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type ReportOptions, report } from "../../jobs/report.ts";
+import { type ReportOptions, report } from "../../api/report.ts";
 import { addFitOptions } from "../options/fit.ts";
 import { refuseToOverwrite } from "../overwrite.ts";
 import { notify, terminalTask } from "../terminal.ts";

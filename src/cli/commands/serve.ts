@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError } from "commander";
-import { serve } from "../../jobs/serve.ts";
+import { serve } from "../../api/serve.ts";
 import { DEFAULT_PORT, type ServeOptions } from "../../server/options.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { toList, toNumber } from "../options/values.ts";

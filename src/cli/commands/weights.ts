@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type WeightsOptions, weights } from "../../jobs/weights.ts";
+import { type WeightsOptions, weights } from "../../api/weights.ts";
 import { emit } from "../emit.ts";
 import { addCohortOptions } from "../options/cohort.ts";
 import { addOutputOptions, isForPeople, type OutputOptions } from "../options/output.ts";

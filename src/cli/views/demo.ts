@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Demo } from "../../api/demo.ts";
 import { hitRateTable } from "../../evaluation/text.ts";
-import type { Demo } from "../../jobs/demo.ts";
 import type { Model } from "../../model/model.ts";
 import { renderTable } from "../../output/text.ts";
 import { counted, withCommas } from "../../support/wording.ts";

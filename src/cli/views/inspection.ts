@@ -1,4 +1,4 @@
-import type { InspectedTable, Inspection } from "../../jobs/inspect.ts";
+import type { InspectedTable, Inspection } from "../../api/inspect.ts";
 import { type Table, tableOf } from "../../output/table.ts";
 import { counted, firstFew, withCommas } from "../../support/wording.ts";
 

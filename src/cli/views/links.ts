@@ -1,4 +1,4 @@
-import type { LinksResult } from "../../jobs/links.ts";
+import type { LinksResult } from "../../api/links.ts";
 import type { Link, Trajectory } from "../../links/link.ts";
 import { tableOf } from "../../output/table.ts";
 import { percent, readableNumber, renderTable } from "../../output/text.ts";

@@ -1,5 +1,5 @@
-import { ruleCount } from "../../mining/rule-set.ts";
 import type { Model } from "../../model/model.ts";
+import { ruleCount } from "../../rules/rule-set.ts";
 import { counted } from "../../support/wording.ts";
 
 /** What a model holds, in a sentence. */

@@ -1,4 +1,4 @@
-import type { Method, PatientResult, ResultOf } from "../../jobs/predict.ts";
+import type { Method, PatientResult, ResultOf } from "../../api/predict.ts";
 import { type Column, type Table, tableOf } from "../../output/table.ts";
 import { percent, renderTable } from "../../output/text.ts";
 import type { Prediction, Question, RulePrediction } from "../../prediction/types.ts";

@@ -1,4 +1,4 @@
-import type { MineOptions, MineResult, Rule } from "../../jobs/mine.ts";
+import type { MineOptions, MineResult, Rule } from "../../api/mine.ts";
 import { parseSort } from "../../output/sort.ts";
 import { tableOf } from "../../output/table.ts";
 import { percent, readableNumber, renderTable } from "../../output/text.ts";

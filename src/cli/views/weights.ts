@@ -1,4 +1,4 @@
-import type { DiseaseWeight, WeightsResult } from "../../jobs/weights.ts";
+import type { DiseaseWeight, WeightsResult } from "../../api/weights.ts";
 import { type Table, tableOf } from "../../output/table.ts";
 import { percent, renderTable } from "../../output/text.ts";
 import { counted } from "../../support/wording.ts";

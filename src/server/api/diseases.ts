@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { createDiseaseSearch } from "../../explore/disease-search.ts";
+import { createDiseaseSearch } from "../../publish/search/disease-search.ts";
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { LINK_SORTS } from "../../explore/link-query.ts";
-import type { PublicLink } from "../../model/public-model.ts";
+import type { PublicLink } from "../../publish/public-model.ts";
+import { LINK_SORTS } from "../../publish/search/link-query.ts";
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";

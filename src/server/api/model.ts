@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { ruleCount } from "../../mining/rule-set.ts";
 import { describeQuestion } from "../../prediction/wording.ts";
+import { ruleCount } from "../../rules/rule-set.ts";
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";

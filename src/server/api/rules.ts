@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { MEASURES, type MeasureName } from "../../mining/measures.ts";
-import { selectRules } from "../../mining/rule-set.ts";
-import { NAME_COLUMNS, RULE_COLUMNS, ruleTable, SIDE_COLUMNS } from "../../mining/rule-table.ts";
 import { rowAt } from "../../output/table.ts";
+import { MEASURES, type MeasureName } from "../../rules/measures.ts";
+import { selectRules } from "../../rules/rule-set.ts";
+import { NAME_COLUMNS, RULE_COLUMNS, ruleTable, SIDE_COLUMNS } from "../../rules/rule-table.ts";
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";

@@ -1,11 +1,11 @@
+import { type BuildOptions, buildCohort } from "../../cleaning/build-cohort.ts";
 import type { Cohort } from "../../cohort/cohort.ts";
 import { type CohortFilter, narrowCohort } from "../../cohort/filter.ts";
+import type { VisitRole } from "../../input/columns/roles.ts";
+import { BATCH_ROWS, Collector } from "../../input/scan/collector.ts";
+import type { RawRecords } from "../../input/scan/raw-records.ts";
 import { type Baskets, basketsOf, countItems } from "../../mining/baskets.ts";
 import type { MiningOptions } from "../../mining/options.ts";
-import { type BuildOptions, buildCohort } from "../../records/build/build-cohort.ts";
-import type { RawRecords } from "../../records/raw-records.ts";
-import type { VisitRole } from "../../records/roles.ts";
-import { BATCH_ROWS, Collector } from "../../records/scan/collector.ts";
 import { type ItemTallies, tallyItems } from "../../weights/tallies.ts";
 import { type Block, NUMBERS_A_BLOCK, TO_DRIVER } from "../blocks.ts";
 import type { Agreement } from "../survey.ts";

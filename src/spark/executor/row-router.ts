@@ -1,7 +1,7 @@
-import type { BuildOptions } from "../../records/build/build-cohort.ts";
-import { columnsOfLayout, type Layout } from "../../records/roles.ts";
-import { BATCH_ROWS, Collector, type Field, type Intake } from "../../records/scan/collector.ts";
-import { isMissing, tidyId } from "../../records/values/text.ts";
+import type { BuildOptions } from "../../cleaning/build-cohort.ts";
+import { columnsOfLayout, type Layout } from "../../input/columns/roles.ts";
+import { BATCH_ROWS, Collector, type Field, type Intake } from "../../input/scan/collector.ts";
+import { isMissing, tidyId } from "../../input/values/text.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { withRoom } from "../../support/typed-arrays.ts";
 import { type Block, sparkHash } from "../blocks.ts";

@@ -1,0 +1,85 @@
+import { type Input, type ReadOptions, readInput } from "../cleaning/read-cohort.ts";
+import { namesOf } from "../codes/titles.ts";
+import type { Coding } from "../codes/vocabulary.ts";
+import { type Cohort, type CohortSummary, FEMALE, MALE, patientsByItem } from "../cohort/cohort.ts";
+import { columnsOfRole, type Layout, ROLES, type Role } from "../input/columns/roles.ts";
+import { unusedColumns } from "../input/columns/unused-columns.ts";
+import { printDate } from "../input/values/date.ts";
+import type { Task } from "../support/task.ts";
+
+const COMMONEST_SHOWN = 5;
+
+export interface InspectedTable {
+  name: string;
+  /** The columns that play each role. */
+  roles: Partial<Record<Role, string[]>>;
+  /** The columns that play none. */
+  unused: string[];
+}
+
+/** How an input was understood. Each of its diagnoses is in `rows` or under one reason in `excluded`. */
+export interface Inspection extends CohortSummary {
+  format: string;
+  tables: InspectedTable[];
+  codeSystem: Coding["system"];
+  group: Coding["group"];
+  /** What put each patient's visits in order. */
+  order: Cohort["order"];
+  /** Whether each visit's main diagnosis is known. */
+  ranked: boolean;
+  /** The first and last visit's dates. */
+  period?: [string, string];
+  /** The lowest and highest age, in whole years. */
+  ages?: [number, number];
+  /** Patients. */
+  sexes?: { female: number; male: number; unknown: number };
+  commonest: { code: string; name: string; patients: number }[];
+}
+
+function describeTable({ name, columns, layout }: { name: string; columns: string[]; layout: Layout }): InspectedTable {
+  const roles = ROLES.map((role) => [role, columnsOfRole(layout, role)] as const).filter(
+    ([, found]) => found.length > 0,
+  );
+  return { name, roles: Object.fromEntries(roles), unused: unusedColumns({ columns, layout }) };
+}
+
+function extent<T>(values: ArrayLike<number> | undefined, print: (value: number) => T): [T, T] | undefined {
+  let [lowest, highest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (let i = 0; values && i < values.length; i++) {
+    if (values[i] < lowest) lowest = values[i];
+    if (values[i] > highest) highest = values[i];
+  }
+  return lowest <= highest ? [print(lowest), print(highest)] : undefined;
+}
+
+function countSexes(sexes: Uint8Array): Inspection["sexes"] {
+  const [female, male] = [FEMALE, MALE].map((sex) => sexes.reduce((count, each) => count + +(each === sex), 0));
+  return { female, male, unknown: sexes.length - female - male };
+}
+
+function commonest(cohort: Cohort): Inspection["commonest"] {
+  const patients = patientsByItem(cohort);
+  const items = [...patients.keys()].sort((a, b) => patients[b] - patients[a]).slice(0, COMMONEST_SHOWN);
+  const codes = items.map((item) => cohort.vocabulary.codes[item]);
+  const names = namesOf({ ...cohort.vocabulary, codes });
+  return items.map((item, place) => ({ code: codes[place], name: names[place], patients: patients[item] }));
+}
+
+/** Reads the input as every other job would, and tells how it was understood and what was left out. */
+export async function inspect(input: Input, options: ReadOptions & Task = {}): Promise<Inspection> {
+  const { cohort, format, tables } = await readInput(input, options);
+  const { summary, vocabulary, order, ranked, days, ages, sexes } = cohort;
+  return {
+    ...summary,
+    format,
+    tables: tables.map(describeTable),
+    codeSystem: vocabulary.coding.system,
+    group: vocabulary.coding.group,
+    order,
+    ranked,
+    period: extent(days, printDate),
+    ages: extent(ages, Math.floor),
+    sexes: sexes && countSexes(sexes),
+    commonest: commonest(cohort),
+  };
+}

@@ -1,0 +1,133 @@
+import type { Vocabulary } from "../codes/vocabulary.ts";
+import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
+import { filterCohort } from "../cohort/filter.ts";
+import { stratify, stratumColumn } from "../cohort/strata.ts";
+import { checkMiningOptions } from "../mining/check-options.ts";
+import { mixedVersionsCaution } from "../mining/mixed-versions.ts";
+import type { AppliedThresholds, MiningOptions } from "../mining/options.ts";
+import { type Cell, rowAt, selectRows, type Table } from "../output/table.ts";
+import { type ColumnOptions, checkColumns, type RulesToShow, tabulateRules } from "../rules/columns.ts";
+import type { MeasureName } from "../rules/measures.ts";
+import { mineCohort } from "../rules/mine-cohort.ts";
+import type { MinedRules } from "../rules/mine-rules.ts";
+import { ruleCount } from "../rules/rule-set.ts";
+import { rulesToShow, strataToShow } from "../rules/shown-rules.ts";
+import { mineStrata, unionOfRules } from "../rules/strata.ts";
+import { checkSparkOptions, type SparkOptions } from "../spark/options.ts";
+import { SequelaError } from "../support/errors.ts";
+import { checkWholeNumber } from "../support/option-checks.ts";
+import type { Task } from "../support/task.ts";
+import { checkWeightOptions, type ItemWeights, resolveWeights, type WeightOptions } from "../weights/resolve.ts";
+import { type CohortInput, type CohortOptions, codesKeptApart, loadUnfiltered } from "./load-cohort.ts";
+
+export interface MineOptions extends CohortOptions, WeightOptions, MiningOptions, ColumnOptions, SparkOptions, Task {
+  /** Mines each stratum of "sex", "age" or any column, and gives every measure for each, side by side. */
+  by?: string;
+  /** With `by: "age"`: the ages at which a new band begins. Default 18, 45, 65 and 80. */
+  ageBands?: readonly number[];
+}
+
+/** One row of the result. It has the columns that were asked for, by default these and the other usual measures. */
+export type Rule = { antecedent: string[]; consequent: string[] } & Record<MeasureName, number> & Record<string, Cell>;
+
+/** Iterate for one object a rule, or pass `table` to `writeTable`, which makes no objects. */
+export interface MineResult extends Iterable<Rule> {
+  table: Table;
+  /** How many rules qualify. The table has them all, unless `show` was given. */
+  total: number;
+  /** With `show`: how many of them are significant and better than every shorter rule. */
+  notable?: number;
+  basketCount: number;
+  /** Absent with `by`, where each stratum has its own. */
+  thresholds?: AppliedThresholds;
+  strata: { label: string; basketCount: number; thresholds: AppliedThresholds }[];
+  weights: ItemWeights["mode"];
+  cohort: CohortSummary;
+}
+
+type Findings = Omit<MineResult, "table" | typeof Symbol.iterator> & { shown: RulesToShow };
+
+interface MinedWhole extends MinedRules {
+  vocabulary: Vocabulary;
+  summary: CohortSummary;
+  weights: ItemWeights["mode"];
+}
+
+function findingsOf(mined: MinedWhole, options: MineOptions, cohort?: Cohort): Findings {
+  const { vocabulary, thresholds, weights, summary } = mined;
+  const { rules, notable } = rulesToShow(mined.rules, vocabulary, options);
+  const shown = { rules, cohort, vocabulary, strata: [] };
+  const { basketCount } = mined.rules;
+  return {
+    shown,
+    total: ruleCount(mined.rules),
+    notable,
+    basketCount,
+    thresholds,
+    strata: [],
+    weights,
+    cohort: summary,
+  };
+}
+
+async function findRules(input: CohortInput, options: MineOptions): Promise<Findings> {
+  if (options.engine === "spark") {
+    const { mineOnSpark } = await import("../spark/mine-on-spark.ts");
+    return findingsOf(await mineOnSpark(input, { ...options, keepApart: codesKeptApart(options) }), options);
+  }
+  const whole = await loadUnfiltered(input, { ...options, stratum: stratumColumn(options.by) });
+  const cohort = filterCohort(whole, options);
+  const { vocabulary, summary } = cohort;
+  const labels = options.by === undefined ? undefined : stratify(cohort, options.by, options.ageBands);
+  const { mode, values } = await resolveWeights(cohort, options, whole);
+  if (!labels) {
+    const mined = await mineCohort(cohort, values, options);
+    return findingsOf({ ...mined, vocabulary, summary, weights: mode }, options, cohort);
+  }
+  const mined = await mineStrata(cohort, labels, values, options);
+  const aligned = await strataToShow(cohort, mined, options);
+  return {
+    shown: { ...aligned, cohort, vocabulary },
+    total:
+      options.show === undefined
+        ? ruleCount(aligned.rules)
+        : unionOfRules(mined.map(({ rules }) => rules)).counts.length,
+    basketCount: aligned.rules.basketCount,
+    strata: mined.map(({ label, rules, thresholds }) => ({ label, basketCount: rules.basketCount, thresholds })),
+    weights: mode,
+    cohort: summary,
+  };
+}
+
+function checkOptions(options: MineOptions): void {
+  checkMiningOptions(options);
+  checkWeightOptions(options);
+  checkSparkOptions(options);
+  checkColumns(options, options.by !== undefined);
+  checkWholeNumber("--show", options.show);
+  if (options.ageBands && options.by?.toLowerCase() !== "age") throw new SequelaError("--age-bands needs --by age.");
+}
+
+/** Finds the association rules of a set of diagnosis records. */
+export async function mine(input: CohortInput, options: MineOptions = {}): Promise<MineResult> {
+  checkOptions(options);
+  const { shown, ...facts } = await findRules(input, options);
+  const caution = mixedVersionsCaution(shown.vocabulary.coding);
+  if (caution) options.onNotice?.(`${caution} --code-system icd10 (or icd9) mines one version alone.`);
+  const whole = await tabulateRules(shown, options);
+  const rows = Math.min(options.show ?? whole.rowCount, whole.rowCount);
+  const table =
+    rows < whole.rowCount
+      ? selectRows(
+          whole,
+          Int32Array.from({ length: rows }, (_, row) => row),
+        )
+      : whole;
+  return {
+    ...facts,
+    table,
+    *[Symbol.iterator]() {
+      for (let row = 0; row < table.rowCount; row++) yield rowAt(table, row) as Rule;
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import type { Role } from "../input/columns/roles.ts";
+import { SequelaError } from "../support/errors.ts";
+
+const LONGEST_SHOWN = 40;
+
+/** A cell that cannot be understood. Whoever knows the files puts the file and line before its message. */
+export class BadValue extends SequelaError {
+  readonly role: Role;
+  readonly value: string;
+
+  constructor(role: Role, value: string, complaint: string) {
+    super(`"${value.length > LONGEST_SHOWN ? `${value.slice(0, LONGEST_SHOWN)}…` : value}" ${complaint}`);
+    this.role = role;
+    this.value = value;
+  }
+}
+
+const A_DATE = "a date such as 2020-01-31";
+const EXPECTED: Partial<Record<Role, string>> = {
+  date: A_DATE,
+  birth_date: A_DATE,
+  death_date: A_DATE,
+  age: "an age such as 67, 3 months or 60-69",
+  age_unit: "years, months, weeks or days",
+  icd_version: "an ICD version, 9 or 10",
+};
+
+export function unparseable(role: Role, value: string): BadValue {
+  const cure = `Mend it, leave such rows out with --skip-bad-rows, or ignore the column with --map ${role}=`;
+  return new BadValue(role, value, `is not ${EXPECTED[role] ?? "a number"}. ${cure}`);
+}

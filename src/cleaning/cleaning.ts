@@ -1,0 +1,95 @@
+import { REASONS } from "../input/exclusions.ts";
+import { type CleaningOptions, cleaningOf } from "../input/options.ts";
+import { EMPTY } from "../input/scan/dictionary.ts";
+import type { RawRecords, VisitField } from "../input/scan/raw-records.ts";
+import { parseClearOutcome, parseInpatient } from "../input/values/stay.ts";
+import { folded } from "../input/values/text.ts";
+import { SequelaError } from "../support/errors.ts";
+import type { Task } from "../support/task.ts";
+import { indexesWhere } from "../support/typed-arrays.ts";
+import { firstFew } from "../support/wording.ts";
+import { BadValue } from "./bad-value.ts";
+import { tidyIdentifiers } from "./identifiers.ts";
+import type { RecordFilter } from "./record-filter.ts";
+
+/** Leaves out footers and records of no known patient. With no column of patients, each visit is its own. */
+export function dropUnidentified({ visit }: RawRecords, filter: RecordFilter): void {
+  for (const role of ["patient_id", "visit_id"] as const) {
+    if (visit[role]) filter.drop(visit[role], tidyIdentifiers(visit[role], role), REASONS.titleOrFooter);
+  }
+  if (visit.patient_id) filter.drop(visit.patient_id, [EMPTY], REASONS.noPatient);
+  else if (visit.visit_id) filter.drop(visit.visit_id, [EMPTY], REASONS.noVisitId);
+}
+
+const STAY_EXCLUSIONS = [
+  {
+    role: "setting",
+    option: "--exclude-outpatient",
+    own: "inpatientValues",
+    ownOption: "--inpatient-values",
+    parse: parseInpatient,
+    reason: REASONS.outpatient,
+  },
+  {
+    role: "outcome",
+    option: "--exclude-uncured",
+    own: "curedValues",
+    ownOption: "--cured-values",
+    parse: parseClearOutcome,
+    reason: REASONS.uncured,
+  },
+] as const;
+
+function missingColumn(option: string, role: string, options: CleaningOptions): SequelaError {
+  const asked = options.cohort === "strict" ? `--cohort strict includes ${option}, which` : option;
+  return new SequelaError(
+    `${asked} needs the ${role} column, and the input has none. Name it with --map ${role}=COLUMN, or leave the option out.`,
+  );
+}
+
+/** Refuses an exclusion whose column is missing, which would otherwise seem to have been made. */
+export function checkCleaningColumns(
+  visit: Partial<Record<VisitField, unknown>>,
+  rowsAreVisits: boolean,
+  options: CleaningOptions,
+): void {
+  const cleaning = cleaningOf(options);
+  for (const { role, option } of STAY_EXCLUSIONS) {
+    if (cleaning[role] && !visit[role]) throw missingColumn(option, role, options);
+  }
+  if (cleaning.minVisits === 1) return;
+  if (!visit.patient_id) throw missingColumn("--min-visits", "patient_id", options);
+  if (!(visit.visit_id || visit.date || visit.visit_order || rowsAreVisits))
+    throw missingColumn("--min-visits", "visit_id", options);
+}
+
+/** Leaves out outpatient records and uncured or unclear stays, as asked. A spelling is never guessed at. */
+export function dropStays({ visit }: RawRecords, filter: RecordFilter, options: CleaningOptions & Task): void {
+  const cleaning = cleaningOf(options);
+  for (const { role, own, ownOption, parse, reason } of STAY_EXCLUSIONS) {
+    const column = visit[role];
+    if (!cleaning[role] || !column) continue;
+    const texts = column.dictionary.texts();
+    const wanted = options[own]?.map(folded);
+    const keeps = texts.map((text) => (wanted ? wanted.includes(folded(text)) : parse(text)));
+    const unknown = filter.first(
+      column,
+      indexesWhere(texts.length, (id) => keeps[id] === undefined),
+    );
+    if (unknown !== undefined) {
+      const values = firstFew(texts.filter((text) => text !== "").sort(), 12);
+      throw new BadValue(
+        role,
+        unknown,
+        `is no ${role} that Sequela knows. Name those to keep with ${ownOption}, from ${values}.`,
+      );
+    }
+    const absent = options[own]?.filter((value) => !texts.some((text) => folded(text) === folded(value))) ?? [];
+    if (absent.length > 0) options.onNotice?.(`${ownOption}: no record has ${firstFew(absent)}.`);
+    filter.drop(
+      column,
+      indexesWhere(texts.length, (id) => !keeps[id]),
+      reason,
+    );
+  }
+}

@@ -1,0 +1,169 @@
+import { type Cohort, NO_DAY } from "../cohort/cohort.ts";
+import { addExcluded, REASONS } from "../input/exclusions.ts";
+import type { RawRecords } from "../input/scan/raw-records.ts";
+import { LEFT_OUT, type Readings } from "./code-readings.ts";
+import type { DiagnosisWriter } from "./diagnosis-writer.ts";
+import { ageOn, agreedSex, latestDay } from "./patient-facts.ts";
+import { NO_SPAN, type VisitSorter } from "./visit-sorter.ts";
+import type { VisitValues } from "./visit-values.ts";
+
+export interface WriterParts {
+  raw: RawRecords;
+  values: VisitValues;
+  readings: Readings;
+  sorter: VisitSorter;
+  diagnoses: DiagnosisWriter;
+  patients: number;
+  isRanked: boolean;
+  isMixed: boolean;
+  minVisits: number;
+}
+
+type Arrays = Omit<Cohort, "vocabulary" | "summary" | "order" | "ranked" | "stratum"> & { strata?: Int32Array };
+
+/** Writes the cohort's arrays, a patient at a time, without visits after death or patients with too few visits. */
+export class CohortWriter {
+  /** The number that each kept patient had among all. */
+  readonly keptPatients: Int32Array;
+  patients = 0;
+  visits = 0;
+  rows = 0;
+  #afterDeath = 0;
+  #fewVisits = 0;
+  readonly #parts: WriterParts;
+  readonly #out: Arrays;
+
+  /** The arrays are made for the most that there could be: memory that is never written to is never taken. */
+  constructor(parts: WriterParts) {
+    const { raw, values, patients, diagnoses, isMixed } = parts;
+    const visits = raw.starts.length - 1;
+    this.#parts = parts;
+    this.keptPatients = new Int32Array(patients);
+    this.#out = {
+      patientStarts: new Int32Array(patients + 1),
+      visitStarts: new Int32Array(visits + 1),
+      items: diagnoses.items,
+      sexes: values.sexes && new Uint8Array(patients),
+      deathDays: values.death_date && new Int32Array(patients),
+      days: values.date && new Int32Array(visits),
+      ages: values.ages || (values.birth_date && values.date) ? new Float32Array(visits) : undefined,
+      versions: isMixed ? new Uint8Array(visits) : undefined,
+      strata: values.stratum && new Int32Array(visits),
+    };
+  }
+
+  /** Writes the patient whose records run from `first` up to `end`, if enough of them is kept. */
+  addPatient(patient: number, first: number, end: number): void {
+    const { raw, values, sorter, diagnoses, minVisits } = this.#parts;
+    const { patientStarts, visitStarts, sexes, deathDays, days } = this.#out;
+    const { death_date: death, birth_date: birth, sex } = raw.visit;
+    const deathDay = death && values.death_date ? latestDay(values.death_date, death, first, end) : Number.NaN;
+    const birthDay = birth && values.birth_date ? latestDay(values.birth_date, birth, first, end) : Number.NaN;
+    const visitsBefore = this.visits;
+    let rows = 0;
+    for (let place = 0, count = sorter.sort(first, end); place < count; place++) {
+      const visit = sorter.order[place];
+      if (days && Math.floor(sorter.times[visit]) > deathDay) this.#dropAfterDeath(visit);
+      else rows += this.#addVisit(visit, birthDay);
+    }
+    if (this.visits - visitsBefore < minVisits) {
+      this.#fewVisits += rows;
+      this.visits = visitsBefore;
+      diagnoses.size = visitStarts[visitsBefore];
+      return;
+    }
+    if (sexes && sex && values.sexes) sexes[this.patients] = agreedSex(values.sexes, sex, first, end);
+    if (deathDays) deathDays[this.patients] = Number.isNaN(deathDay) ? NO_DAY : deathDay;
+    this.keptPatients[this.patients++] = patient;
+    patientStarts[this.patients] = this.visits;
+    this.rows += rows;
+  }
+
+  #dropAfterDeath(visit: number): void {
+    const { firstSpans, nextSpans, spanStarts } = this.#parts.sorter;
+    const { starts } = this.#parts.raw;
+    for (let span = firstSpans[visit]; span !== NO_SPAN; span = nextSpans[span]) {
+      this.#afterDeath += starts[spanStarts[span + 1]] - starts[spanStarts[span]];
+    }
+  }
+
+  /** The one version that a visit's codes show, or 0. */
+  #versionShown(visit: number): number {
+    const { sorter, raw, readings } = this.#parts;
+    let shown = 0;
+    for (let span = sorter.firstSpans[visit]; span !== NO_SPAN; span = sorter.nextSpans[span]) {
+      for (let row = raw.starts[sorter.spanStarts[span]]; row < raw.starts[sorter.spanStarts[span + 1]]; row++) {
+        const version = readings.versions[raw.diagnosis.code.ids[row]];
+        if (version !== 0 && shown !== 0 && version !== shown) return 0;
+        shown ||= version;
+      }
+    }
+    return shown;
+  }
+
+  /** Gives the number of its diagnoses that were kept. A visit with none is not written. */
+  #addVisit(visit: number, birthDay: number): number {
+    const { raw, sorter, diagnoses, isRanked } = this.#parts;
+    const { visitStarts, days, ages, versions, strata } = this.#out;
+    const { firstSpans, nextSpans, spanStarts, times } = sorter;
+    const version = versions ? this.#versionShown(visit) : 0;
+    const at = this.visits;
+    if (ages) ages[at] = Number.NaN;
+    if (strata) strata[at] = -1;
+    let rows = 0;
+    diagnoses.startVisit();
+    for (let span = firstSpans[visit]; span !== NO_SPAN; span = nextSpans[span]) {
+      rows += diagnoses.add(raw.starts[spanStarts[span]], raw.starts[spanStarts[span + 1]], version);
+      if (ages) this.#noteAge(ages, spanStarts[span], spanStarts[span + 1]);
+      if (strata) this.#noteStratum(strata, spanStarts[span], spanStarts[span + 1]);
+    }
+    if (rows === 0) return 0;
+    diagnoses.endVisit(isRanked);
+    if (days) days[at] = Math.floor(times[visit]);
+    if (days && ages && Number.isNaN(ages[at])) ages[at] = ageOn(days[at], birthDay);
+    if (versions) versions[at] = version || 10;
+    visitStarts[++this.visits] = diagnoses.size;
+    return rows;
+  }
+
+  /** The visit's age is the lowest that its records give. */
+  #noteAge(ages: Float32Array, first: number, end: number): void {
+    const { age, age_unit: unit } = this.#parts.raw.visit;
+    const meanings = this.#parts.values.ages;
+    for (let record = first; age && meanings && record < end; record++) {
+      const years = meanings[unit ? unit.ids[record] : 0][age.ids[record]];
+      if (years < ages[this.visits] || Number.isNaN(ages[this.visits])) ages[this.visits] = years;
+    }
+  }
+
+  #noteStratum(strata: Int32Array, first: number, end: number): void {
+    const column = this.#parts.raw.visit.stratum;
+    const indexes = this.#parts.values.stratum?.indexes;
+    for (let record = first; column && indexes && record < end; record++) {
+      strata[this.visits] = Math.max(strata[this.visits], indexes[column.ids[record]]);
+    }
+  }
+
+  /** Cuts the arrays to what was written, and adds what was left out to the records' exclusions. */
+  finish(): Arrays {
+    const { diagnoses, raw } = this.#parts;
+    for (const [place, reason] of LEFT_OUT.entries()) addExcluded(raw.excluded, reason, diagnoses.leftOut[place]);
+    addExcluded(raw.excluded, REASONS.afterDeath, this.#afterDeath);
+    addExcluded(raw.excluded, REASONS.fewVisits, this.#fewVisits);
+    const { patients, visits } = this;
+    const out = this.#out;
+    return {
+      patientStarts: out.patientStarts.subarray(0, patients + 1),
+      visitStarts: out.visitStarts.subarray(0, visits + 1),
+      items: diagnoses.items.subarray(0, diagnoses.size),
+      sexes: out.sexes?.subarray(0, patients),
+      deathDays: out.deathDays?.subarray(0, patients),
+      days: out.days?.subarray(0, visits),
+      ages: out.ages?.subarray(0, visits),
+      versions: out.versions?.subarray(0, visits),
+      strata: out.strata?.subarray(0, visits),
+      admissionFlags: diagnoses.flags?.subarray(0, diagnoses.size),
+      importance: diagnoses.importance?.subarray(0, diagnoses.size),
+    };
+  }
+}

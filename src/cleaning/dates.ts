@@ -1,0 +1,82 @@
+import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
+import { type DateOrder, type DateReading, dateOrderOf, parseDate } from "../input/values/date.ts";
+import { MILLISECONDS_A_DAY } from "../support/duration.ts";
+import { BadValue } from "./bad-value.ts";
+import type { RecordFilter } from "./record-filter.ts";
+
+export const DATE_ROLES = ["date", "birth_date", "death_date"] as const;
+export type DateRole = (typeof DATE_ROLES)[number];
+export type DateOrders = Partial<Record<DateRole, DateOrder>>;
+
+/** A bare year or month is taken so that it never puts a visit after death, and gives the nearest age. */
+const WITHIN: Record<DateRole, number> = { date: 0, birth_date: 0.5, death_date: 1 };
+
+/** Where a column writes 03/04/2020, whether the day comes first: by its other values, or else by other columns. */
+export function decideDateOrders(columns: Partial<Record<DateRole, Iterable<string>>>, given?: DateOrder): DateOrders {
+  if (given) return Object.fromEntries(DATE_ROLES.map((role) => [role, given]));
+  const evidence = DATE_ROLES.map((role) => {
+    // The least of each kind, so that the message is the same however the rows arrived.
+    const seen: Partial<Record<DateOrder | "either", string>> = {};
+    for (const text of columns[role] ?? []) {
+      const order = dateOrderOf(text);
+      if (order && text < (seen[order] ?? "\uffff")) seen[order] = text;
+    }
+    return { role, ...seen };
+  });
+  const shown = (["dmy", "mdy"] as const).filter((order) => evidence.some((seen) => seen[order]));
+  const orders = evidence.map(({ role, dmy, mdy, either }) => {
+    if (dmy && mdy) {
+      throw new BadValue(
+        role,
+        mdy,
+        `has the month first, and "${dmy}" the day. Write all dates one way, or give --date-order with --skip-bad-rows.`,
+      );
+    }
+    const order = dmy ? "dmy" : mdy ? "mdy" : shown.length === 1 ? shown[0] : undefined;
+    if (either && !order) {
+      throw new BadValue(
+        role,
+        either,
+        "could have the day or the month first, and no other date tells. Add --date-order dmy or --date-order mdy.",
+      );
+    }
+    return [role, order];
+  });
+  return Object.fromEntries(orders);
+}
+
+/** How to read a role's dates. Someone born in '45 was born before the latest of `visitDays`. */
+export function dateReading(role: DateRole, orders: DateOrders, visitDays?: Float64Array): DateReading {
+  const latestDay =
+    role === "birth_date" ? visitDays?.reduce((latest, day) => Math.max(latest, day || 0), 0) : undefined;
+  const latestYear = latestDay ? new Date(latestDay * MILLISECONDS_A_DAY).getUTCFullYear() : undefined;
+  return { order: orders[role], within: WITHIN[role], latestYear };
+}
+
+/** A column's values without its ISO timestamps, which can be millions and say nothing of order. */
+export function* doubtfulDates({ dictionary }: CodedColumn): Generator<string> {
+  const dash = "-".charCodeAt(0);
+  for (let id = 1; id < dictionary.size; id++) {
+    const bytes = dictionary.bytesOf(id);
+    const start = dictionary.startOf(id);
+    if (dictionary.lengthOf(id) < 10 || bytes[start + 4] !== dash || bytes[start + 7] !== dash)
+      yield dictionary.text(id);
+  }
+}
+
+/** For each date column, its values as days since 1970, or NaN. */
+export function readDates(
+  { visit }: RawRecords,
+  filter: RecordFilter,
+  given?: DateOrder | DateOrders,
+): Partial<Record<DateRole, Float64Array>> {
+  const columns = DATE_ROLES.flatMap((role) => (visit[role] ? [[role, visit[role]] as const] : []));
+  const doubtful = Object.fromEntries(columns.map(([role, column]) => [role, doubtfulDates(column)]));
+  const orders = typeof given === "object" ? given : decideDateOrders(doubtful, given);
+  const dates: Partial<Record<DateRole, Float64Array>> = {};
+  for (const [role, column] of columns) {
+    const reading = dateReading(role, orders, dates.date);
+    dates[role] = filter.parse(role, column, (text) => parseDate(text, reading)).meanings;
+  }
+  return dates;
+}

@@ -1,0 +1,90 @@
+import { type Session, sqlName } from "../../duckdb/session.ts";
+import { SequelaError } from "../../support/errors.ts";
+import type { CodedColumn, RawRecords } from "../scan/raw-records.ts";
+import type { SourceContext, SqlTable } from "../source.ts";
+import { normalName, placeAmongNames } from "./column-names.ts";
+import { type ColumnMap, columnsOfLayout, columnsOfRole, type Layout } from "./roles.ts";
+import { codeLikeness, holdsDates, quotedForShell, sampleColumns } from "./suggest-map.ts";
+
+// A column whose name is not recognised is not read. These are the cases where that would change the result unseen.
+
+const DATE_NAME = /date|_dt$|fecha|日期/i;
+const VALUES_SAMPLED = 100;
+
+interface LaidOut {
+  columns: string[];
+  layout: Layout;
+}
+
+export function unusedColumns({ columns, layout }: LaidOut): string[] {
+  const used = new Set(columnsOfLayout(layout));
+  return columns.filter((column) => !used.has(column));
+}
+
+/** Stops where rows with no code have one in a second column, as where ICD-9 and ICD-10 each have their own. */
+export async function checkCodesElsewhere(table: SqlTable & LaidOut, session: Session): Promise<void> {
+  const codes = table.layout.diagnoses.map(({ code }) => code);
+  const hasDigit = (column: string): string => `regexp_matches(coalesce(${sqlName(column)}, ''), '\\d')`;
+  for (const other of unusedColumns(table)) {
+    const name = normalName(other);
+    if (!/9|10/.test(name) || placeAmongNames("code", name) === undefined) continue;
+    const isOnlyThere = `${hasDigit(other)} AND NOT (${codes.map(hasDigit).join(" OR ")})`;
+    if (!(await session.hasRows(`FROM ${table.sql} WHERE ${isOnlyThere} LIMIT 1`))) continue;
+    throw new SequelaError(
+      `Some rows of ${table.name} have their code in ${other}, not in ${codes}. Read both with --map ${quotedForShell(`code=${other},${codes}`)}, or one alone with --map ${quotedForShell(`code=${codes}`)}.`,
+    );
+  }
+}
+
+/** Stops where a column called "code" holds something else, such as a ward, and the ICD codes were taken for its names. */
+export function checkCodesAmongNames({ name, layout }: SqlTable & LaidOut, { diagnosis }: RawRecords): void {
+  const likenessOf = ({ dictionary }: CodedColumn): number => {
+    const length = Math.min(dictionary.size - 1, VALUES_SAMPLED);
+    return codeLikeness({ name: "", values: Array.from({ length }, (_, id) => dictionary.text(id + 1)) });
+  };
+  // Bare numbers have a likeness of 1, and could be anything.
+  if (!diagnosis.name || likenessOf(diagnosis.name) <= 1 || likenessOf(diagnosis.code) > 0) return;
+  const [codes, names] = [columnsOfRole(layout, "code"), columnsOfRole(layout, "name")];
+  throw new SequelaError(
+    `In ${name}, ${names} holds ICD codes and ${codes} does not. Add --map ${quotedForShell(`code=${names}`)}, or --code-system none to read ${codes} as it is.`,
+  );
+}
+
+function undatedNotice(column: string): string {
+  return `No column is known to date the visits. If ${column} does, add --map ${quotedForShell(`date=${column}`)}.`;
+}
+
+/** Where each patient's rows would make just one visit, points out a column that holds dates under any other name. */
+export async function noteUnusedDates(table: SqlTable & LaidOut, { session, task, map }: SourceContext): Promise<void> {
+  const { visit, diagnoses } = table.layout;
+  if (visit.date || visit.visit_order || visit.visit_id || diagnoses.length > 1 || map.date !== undefined) return;
+  const unused = unusedColumns(table);
+  if (unused.length === 0 || unused.some((column) => DATE_NAME.test(column))) return;
+  const dates = (await sampleColumns(table, session)).find((each) => unused.includes(each.name) && holdsDates(each));
+  if (dates) task.onNotice?.(undatedNotice(dates.name));
+}
+
+/** Notices of the columns that seem, by their names, to play a role that none was found for. */
+export function missedRoles(table: LaidOut, isMixed: boolean, map: ColumnMap = {}): string[] {
+  const { visit } = table.layout;
+  const unused = unusedColumns(table);
+  const ids = unused.filter((column) => /(?:id|no|nr|num|number|key|ref|#|号)\.?$/i.test(column));
+  const id = ids.find((column) => /pat|pac|pers|subj|memb|client|record/i.test(column)) ?? ids.at(-1) ?? "COLUMN";
+  const date = unused.find((column) => DATE_NAME.test(column));
+  const system = unused.find((column) => /system|vocab|code.?type/i.test(column));
+  const notices: string[] = [];
+  if (unused.length > 0 && !visit.patient_id && map.patient_id === undefined) {
+    notices.push(
+      `No column is known as the patient's id, so each visit counts as a patient. If there is one, add --map ${quotedForShell(`patient_id=${id}`)}.`,
+    );
+  }
+  if (date && !visit.date && !visit.visit_order && map.date === undefined) {
+    notices.push(undatedNotice(date));
+  }
+  if (system && isMixed && !table.layout.diagnoses[0].icd_version && map.icd_version === undefined) {
+    notices.push(
+      `Each code's version is told by its shape. If ${system} names it, add --map ${quotedForShell(`icd_version=${system}`)}.`,
+    );
+  }
+  return notices;
+}

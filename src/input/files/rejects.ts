@@ -1,0 +1,122 @@
+import type { Session } from "../../duckdb/session.ts";
+import { SequelaError } from "../../support/errors.ts";
+import { counted } from "../../support/wording.ts";
+import { numberedReadings } from "../columns/column-names.ts";
+import { addExcluded, REASONS } from "../exclusions.ts";
+import { type DelimitedFile, LONGEST_LINE_BYTES, MOST_REJECTS, type Repairs } from "./delimited.ts";
+import { unpackedChunks } from "./file-kind.ts";
+import { lastLines } from "./footers.ts";
+import { splitRows } from "./header.ts";
+import { isDecoration, isRemark } from "./stray-lines.ts";
+
+const NEWLINE = 10;
+
+/** A line that DuckDB could not parse. After an unclosed quote it is several. */
+interface Reject {
+  kind: string;
+  text: string;
+  /** Near its start, from the file's start. */
+  byte: number;
+  cells: string[];
+}
+
+async function loadRejects(file: DelimitedFile, session: Session): Promise<Reject[]> {
+  // A file that was opened and never scanned has no such table.
+  const any = await session.hasRows(`FROM ${file.rejects} LIMIT 1`).catch((error: Error) => {
+    if (!error.message.startsWith("Catalog Error")) throw error;
+  });
+  if (!any) return [];
+  const rows = await session.rows(
+    `SELECT max(error_type), max(csv_line), line_byte_position, count(*) FROM ${file.rejects} GROUP BY line_byte_position ORDER BY 3`,
+  );
+  if (rows.reduce((sum, row) => sum + Number(row[3]), 0) >= MOST_REJECTS) {
+    throw new SequelaError(
+      `${file.name} has too many rows that do not fit its header. Check its separator and quotes.`,
+    );
+  }
+  const rejects: Reject[] = [];
+  for (const [kind, line, byte] of rows) {
+    const text = (line ?? "").replace(/^[\r\n]+/, "").trimEnd();
+    const [row] = await splitRows(text, file.separator, 1);
+    rejects.push({ kind: kind ?? "", text, byte: Number(byte), cells: row?.cells ?? [text] });
+  }
+  return rejects;
+}
+
+/** Where the numbered columns at the end of a wide table start. */
+function startOfNumberedEnd(columns: string[]): number {
+  return columns.findLastIndex((column) => numberedReadings(column).length === 0) + 1;
+}
+
+function repairFor(rejects: Reject[], { repairs, separator, columns }: DelimitedFile): Repairs | undefined {
+  if (!repairs.recode && rejects.some(({ kind }) => kind === "INVALID ENCODING")) return { recode: true };
+  const misquoted = rejects.filter(({ kind }) => kind === "UNQUOTED VALUE");
+  if (!repairs.quoting && misquoted.some(({ text }) => text.includes('\\"'))) return { quoting: "backslash" };
+  if (!repairs.quoting && misquoted.length > 0 && separator === "\t") return { quoting: "none" };
+  if (!repairs.oneThread && rejects.some(({ text, byte }) => byte > LONGEST_LINE_BYTES && text.includes('"')))
+    return { oneThread: true };
+  const numberedFrom = startOfNumberedEnd(columns);
+  const short = rejects.filter(({ kind, cells }) => kind === "MISSING COLUMNS" && cells.length > numberedFrom);
+  return !repairs.shortRows && short.length > 1 ? { shortRows: true } : undefined;
+}
+
+async function withoutFooter(rejects: Reject[], path: string): Promise<Reject[]> {
+  let end = rejects.length;
+  for (const line of end > 0 ? await lastLines(path) : []) {
+    if (end === 0 || rejects[end - 1].text !== line || !isRemark(rejects[end - 1].cells[0])) break;
+    end--;
+  }
+  return rejects.slice(0, end);
+}
+
+/** DuckDB numbers rows, and a row may have several lines. */
+async function lineNumber(file: DelimitedFile, { byte, text }: Reject): Promise<number> {
+  let line = file.titles.length + 1;
+  let offset = 0;
+  for await (const chunk of unpackedChunks(file.path)) {
+    const lineEnd = chunk.includes(NEWLINE) ? NEWLINE : 13;
+    for (let at = chunk.indexOf(lineEnd); at >= 0; at = chunk.indexOf(lineEnd, at + 1)) {
+      const isBlank = chunk[at - 1] === lineEnd || (chunk[at - 1] === 13 && chunk[at - 2] === NEWLINE);
+      if (offset + at >= byte && !(isBlank && text !== "")) return line;
+      line++;
+    }
+    offset += chunk.length;
+  }
+  return line;
+}
+
+function causeOf({ kind, cells }: Reject, { columns, separator }: DelimitedFile): string {
+  const widths = `${counted(cells.length, "value")} under ${counted(columns.length, "column")}`;
+  if (kind === "MISSING COLUMNS") return `it has ${widths}, and may have been cut off`;
+  if (kind === "TOO MANY COLUMNS") return `it has ${widths}; a value that holds "${separator}" needs double quotes`;
+  if (kind === "INVALID ENCODING") return "its bytes are not text in the file's encoding, which --encoding can name";
+  if (kind === "UNQUOTED VALUE") return "a double quote is not closed, or one within quotes is not doubled";
+  return `it is longer than ${LONGEST_LINE_BYTES / 1e6} MB`;
+}
+
+/**
+ * Accounts for the lines of a scanned file that are not rows of its table. Gives their counts by reason, or what the
+ * file needs before it is read again; throws at a row that cannot be parsed, unless told to skip those.
+ */
+export async function checkRejects(
+  file: DelimitedFile,
+  session: Session,
+  skipBadRows: boolean,
+): Promise<{ excluded: Record<string, number>; repair?: Repairs }> {
+  const excluded: Record<string, number> = {};
+  const titles = file.titles.map((title) => title.trimEnd()).filter((title) => !isDecoration(title));
+  const rejects = (await loadRejects(file, session)).filter(({ text }) => text.trim() !== "");
+  const strays = rejects.filter(({ text }) => !isDecoration(text) && !titles.includes(text));
+  const bad = await withoutFooter(strays, file.path);
+  const repair = repairFor(bad, file);
+  if (repair) return { excluded, repair };
+  if (bad.length > 0 && !skipBadRows) {
+    const others = bad.length > 1 ? ` and the ${counted(bad.length - 1, "other")} like it` : "";
+    throw new SequelaError(
+      `${file.name}, line ${await lineNumber(file, bad[0])}: ${causeOf(bad[0], file)}. Mend this row${others}, or add --skip-bad-rows.`,
+    );
+  }
+  addExcluded(excluded, REASONS.titleOrFooter, titles.length + rejects.length - bad.length);
+  for (const { text } of bad) addExcluded(excluded, REASONS.badRow, text.split(/[\r\n]+/).length);
+  return { excluded };
+}

@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { pack } from "../model/pack.ts";
+import { packageFile } from "../support/package-files.ts";
+import type { PublicModel } from "./public-model.ts";
+
+export interface ExplorerPage {
+  html: string;
+  /** Also within the page, for when it is opened as a file. */
+  contentSecurityPolicy: string;
+}
+
+/** Higher levels take three times as long, to save a twentieth. */
+const COMPRESSION = { level: 3 };
+const ICON =
+  "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'%3E%3Ccircle cx='4' cy='4' r='3' fill='%230b6670'/%3E%3C/svg%3E";
+
+/**
+ * The explorer as one page that holds its script and its model, and may load nothing else. No text of the model's is
+ * written into the markup: it all travels as base64.
+ */
+export async function renderExplorer(model: PublicModel): Promise<ExplorerPage> {
+  const [script, style, data] = await Promise.all([
+    readFile(packageFile("dist/explorer.js"), "utf8"),
+    readFile(packageFile("dist/explorer.css"), "utf8"),
+    promisify(gzip)(pack(model), COMPRESSION),
+  ]);
+  const contentSecurityPolicy = [
+    "default-src 'none'",
+    `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`,
+    // Each plot brings a style element of its own.
+    "style-src 'unsafe-inline'",
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+  const html = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Sequela</title>
+<link rel="icon" href="${ICON}">
+<style>${style}</style>
+</head>
+<body>
+<div id="explorer"><p class="opening">Opening the report… If this stays, JavaScript is turned off or the file is incomplete.</p></div>
+<script id="model" type="text/plain">${data.toString("base64")}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+  return { html, contentSecurityPolicy };
+}

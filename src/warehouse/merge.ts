@@ -1,0 +1,128 @@
+import { type Session, sqlName } from "../duckdb/session.ts";
+import { SequelaError } from "../support/errors.ts";
+import type { Task } from "../support/task.ts";
+import { counted } from "../support/wording.ts";
+import type { Records } from "./schema.ts";
+
+/** What an import did, in visits. */
+export interface VisitChanges {
+  added: number;
+  /** Those that the warehouse had with other values. */
+  replaced: number;
+  /** Those that came again as they were. */
+  unchanged: number;
+  /** Those that the warehouse has and the source did not bring. They stay, unless `replace` was asked for. */
+  absent: number;
+}
+
+const IDENTIFYING = ["patient_id", "visit_id", "date", "visit_order"];
+const PERSONAL = ["sex", "birth_date", "death_date"];
+
+const identifying = ({ columns }: Records): string[] => IDENTIFYING.filter((column) => columns.includes(column));
+
+/** Whether a row says which visit it belongs to, and not merely which patient. */
+function identifiesVisits(records: Records): boolean {
+  const own = identifying(records);
+  return own.includes("visit_id") || (own.includes("patient_id") && own.length > 1);
+}
+
+/** A visit is known by its patient and its id, or, where it has no id, by its patient and its time. */
+function keySql(records: Records): string {
+  const value = (column: string): string => (records.columns.includes(column) ? column : "NULL");
+  const text = (...columns: string[]): string =>
+    columns.map((column) => `coalesce(${value(column)}, '')`).join(" || chr(31) || ");
+  if (!identifiesVisits(records)) return text("patient_id");
+  return `CASE WHEN ${value("visit_id")} IS NULL THEN ${text("patient_id", "date", "visit_order")} ELSE ${text("patient_id", "visit_id")} END`;
+}
+
+export async function countVisits(session: Session, records: Records): Promise<number> {
+  const visits = identifying(records).some((column) => column.endsWith("_id"))
+    ? `DISTINCT hash(${keySql(records)})`
+    : "*";
+  return Number((await session.rows(`SELECT count(${visits}) FROM ${records.sql}`))[0][0]);
+}
+
+/** One row a visit, with a digest of what its rows say in the columns given. */
+function visitsSql(records: Records, columns: string[]): string {
+  const value = (column: string): string => (records.columns.includes(column) ? sqlName(column) : "NULL::VARCHAR");
+  return `SELECT ${keySql(records)} AS key, sum(hash(${columns.map(value)})) AS digest, min(${value("patient_id")}) AS patient,
+    min(${value("visit_id")}) AS visit, coalesce(min(${value("date")}), sum(hash(code))::VARCHAR) AS mark
+    FROM ${records.sql} GROUP BY 1`;
+}
+
+/**
+ * A visit that was booked to the wrong patient comes back under another. It is the same visit if ids never repeat
+ * between patients and its date, or for want of one its codes, is as before. Gives it its new key.
+ */
+async function followMovedVisits(session: Session, task: Task): Promise<void> {
+  const isUnique = (table: string): string => `(SELECT count(visit) = count(DISTINCT visit) FROM ${table})`;
+  await session.run(`CREATE TEMP TABLE moved AS SELECT was.key, now.key AS new_key
+    FROM stored_visits AS was JOIN new_visits AS now ON was.visit = now.visit AND was.mark = now.mark AND was.patient <> now.patient
+    WHERE ${isUnique("stored_visits")} AND ${isUnique("new_visits")} AND (SELECT count(DISTINCT patient) > 1 FROM stored_visits)`);
+  const moved = Number((await session.rows("SELECT count(*) FROM moved"))[0][0]);
+  if (moved > 0) task.onNotice?.(`${counted(moved, "visit")} now came under another patient, and moved to them.`);
+}
+
+/** Where nothing tells visits apart, a row that does not come again may have been corrected or just not sent. */
+async function checkNothingIsLost(session: Session, stored: Records, incoming: Records, path: string): Promise<void> {
+  const shared = stored.columns.filter((column) => incoming.columns.includes(column)).map(sqlName);
+  const [[lost]] = await session.rows(`SELECT count(*) FROM (
+    SELECT ${shared} FROM ${stored.sql} WHERE ${keySql(stored)} IN (SELECT key FROM new_visits)
+    EXCEPT ALL SELECT ${shared} FROM ${incoming.sql})`);
+  if (lost === "0") return;
+  throw new SequelaError(
+    `These records have no visit id, nor a patient id with a date, so additions to ${path} cannot be told from ` +
+      "corrections. Import all of them together with --replace, or give them such a column.",
+  );
+}
+
+/** Compares the visits of both, and leaves the tables that `mergedRecords` needs. */
+export async function compareVisits(
+  session: Session,
+  stored: Records,
+  incoming: Records,
+  task: Task,
+): Promise<VisitChanges> {
+  const columns = [...new Set([...stored.columns, ...incoming.columns])];
+  await session.run(
+    `CREATE TEMP TABLE stored_visits AS ${visitsSql(stored, columns)};
+    CREATE TEMP TABLE new_visits AS ${visitsSql(incoming, columns)}`,
+    "Comparing",
+  );
+  await followMovedVisits(session, task);
+  const [counts] = await session.rows(`SELECT count(*) FILTER (was.key IS NULL) AS added,
+      count(*) FILTER (was.digest <> now.digest) AS replaced, count(*) FILTER (was.digest = now.digest) AS unchanged,
+      count(*) FILTER (now.key IS NULL) AS absent, (SELECT count(*) FROM moved) AS moved
+    FROM stored_visits AS was FULL JOIN new_visits AS now ON was.key = now.key`);
+  const [added, replaced, unchanged, absent, moved] = counts.map(Number);
+  return { added: added - moved, replaced: replaced + moved, unchanged, absent: absent - moved };
+}
+
+/** The stored visits that did not come again, with what is now known of their patients, and then the incoming ones. */
+export async function mergedRecords(
+  session: Session,
+  stored: Records,
+  incoming: Records,
+  path: string,
+): Promise<string> {
+  if (identifying(stored).join() !== identifying(incoming).join()) {
+    const list = (records: Records): string => identifying(records).join(", ") || "nothing";
+    throw new SequelaError(
+      `${path} knows its visits by ${list(stored)}, but these records have ${list(incoming)}. ` +
+        "Give them the same columns (see --map), or start afresh with --replace.",
+    );
+  }
+  if (!identifiesVisits(stored)) await checkNothingIsLost(session, stored, incoming, path);
+  const personal = stored.columns.includes("patient_id")
+    ? PERSONAL.filter((column) => incoming.columns.includes(column))
+    : [];
+  const values = [...new Set([...stored.columns, ...personal])].map((column) => {
+    if (!personal.includes(column)) return `was.${sqlName(column)}`;
+    return `coalesce(now.${column}, ${stored.columns.includes(column) ? `was.${column}` : "NULL"}) AS ${column}`;
+  });
+  const people = `LEFT JOIN (SELECT patient_id, ${personal.map((column) => `max(${column}) AS ${column}`)}
+    FROM ${incoming.sql} GROUP BY 1) AS now ON now.patient_id = was.patient_id`;
+  const kept = `SELECT * FROM ${stored.sql} WHERE ${keySql(stored)} NOT IN (SELECT key FROM new_visits UNION ALL SELECT key FROM moved)`;
+  return `(SELECT ${values} FROM (${kept}) AS was ${personal.length > 0 ? people : ""} ORDER BY was.position)
+    UNION ALL BY NAME (SELECT * EXCLUDE (position) FROM ${incoming.sql} ORDER BY position)`;
+}

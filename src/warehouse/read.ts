@@ -1,0 +1,31 @@
+import { columnNamed } from "../input/columns/layout.ts";
+import { namesIn } from "../input/formats/fields.ts";
+import { layoutOfFields, roleOfField } from "../input/formats/slots.ts";
+import type { Source, SourceContext } from "../input/source.ts";
+import { SequelaError } from "../support/errors.ts";
+import { KEPT_PREFIX, type Warehouse } from "./schema.ts";
+
+export function readWarehouse(warehouse: Warehouse, path: string, { session, map, stratum }: SourceContext): Source {
+  const { database, columns, hasOpaqueCodes, unordered } = warehouse;
+  if (Object.values(map).some((names) => names.length > 0)) {
+    throw new SequelaError(
+      `The columns of ${path} got their roles when they were imported. Give --map to \`import\` instead.`,
+    );
+  }
+  // `--map ROLE=` still sets a column aside.
+  const layout = layoutOfFields(
+    Object.fromEntries(columns.filter((column) => !(roleOfField(column) in map)).map((column) => [column, column])),
+  );
+  if (stratum) {
+    layout.visit.stratum = columnNamed(columns, KEPT_PREFIX + stratum) ?? columnNamed(columns, stratum);
+    if (!layout.visit.stratum)
+      throw new SequelaError(`${path} has no column "${stratum}". Import it with --keep ${stratum}.`);
+  }
+  return {
+    format: "warehouse",
+    tables: [{ name: path, columns, sql: `${database}.records`, layout }],
+    codeSystem: hasOpaqueCodes ? "none" : undefined,
+    unordered,
+    names: () => namesIn(session, `SELECT code, name, icd_version FROM ${database}.names`),
+  };
+}
