@@ -2,11 +2,11 @@ import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { withPrivateFolder } from "../src/support/temporary.ts";
+import { deferUntilExit, privateFolder } from "../src/support/temporary.ts";
 import { condaEnvironment } from "./conda.ts";
 
 /** A standalone Spark on loopback, whose one worker gives each application two executor processes of one core. */
-export interface SparkCluster {
+export interface SparkCluster extends AsyncDisposable {
   /** Spark's folder. */
   home: string;
   master: string;
@@ -53,46 +53,43 @@ export function childrenOf(pid: number | undefined): number[] {
     .flatMap(([child, parent]) => (parent === pid ? [child] : []));
 }
 
-export function withSparkCluster<T>(executorMemory: string, work: (cluster: SparkCluster) => Promise<T>): Promise<T> {
+export async function startSparkCluster(executorMemory: string): Promise<SparkCluster> {
   const home = useSpark();
-  return withPrivateFolder(async (folder) => {
-    const daemons: ChildProcess[] = [];
-    const start = (name: string, ...args: string[]): ChildProcess => {
-      // A daemon's own status page cannot be turned off, but it too is bound to loopback. The REST port can.
-      const SPARK_DAEMON_JAVA_OPTS = "-XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false";
-      const daemon = spawn(
-        join(home, "bin", "spark-class"),
-        [`org.apache.spark.deploy.${name}`, "--host", LOOPBACK, "--port", "0", "--webui-port", "0", ...args],
-        {
-          stdio: ["ignore", "ignore", "pipe"],
-          env: { ...process.env, SPARK_DAEMON_JAVA_OPTS, SPARK_LOCAL_DIRS: folder },
-        },
-      );
-      daemons.push(daemon);
-      return daemon;
-    };
-    const stop = (): void => {
-      for (const daemon of daemons) daemon.kill();
-    };
-    process.on("exit", stop);
-    try {
-      const master = await logged(start("master.Master"), /spark:\/\/127\.0\.0\.1:\d+/);
-      const worker = start("worker.Worker", "--cores", "2", "--memory", "16g", "--work-dir", folder, master);
-      await logged(worker, /Successfully registered/);
-      const settings = [
-        "spark.executor.cores=1",
-        `spark.executor.memory=${executorMemory}`,
-        `spark.driver.host=${LOOPBACK}`,
-        "spark.ui.enabled=false",
-      ];
-      return await work({ home, master, settings, executors: () => childrenOf(worker.pid) });
-    } finally {
-      process.off("exit", stop);
-      const running = daemons.filter((daemon) => daemon.exitCode === null && daemon.signalCode === null);
-      stop();
-      await Promise.all(running.map((daemon) => once(daemon, "close")));
-    }
-  });
+  await using stack = new AsyncDisposableStack();
+  const folder = stack.use(privateFolder()).path;
+  const start = (name: string, ...args: string[]): ChildProcess => {
+    // A daemon's own status page cannot be turned off, but it too is bound to loopback. The REST port can.
+    const SPARK_DAEMON_JAVA_OPTS = "-XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false";
+    const daemon = spawn(
+      join(home, "bin", "spark-class"),
+      [`org.apache.spark.deploy.${name}`, "--host", LOOPBACK, "--port", "0", "--webui-port", "0", ...args],
+      {
+        stdio: ["ignore", "ignore", "pipe"],
+        env: { ...process.env, SPARK_DAEMON_JAVA_OPTS, SPARK_LOCAL_DIRS: folder },
+      },
+    );
+    const closed = once(daemon, "close");
+    stack.defer(async () => void (await closed));
+    stack.use(deferUntilExit(() => daemon.kill()));
+    return daemon;
+  };
+  const master = await logged(start("master.Master"), /spark:\/\/127\.0\.0\.1:\d+/);
+  const worker = start("worker.Worker", "--cores", "2", "--memory", "16g", "--work-dir", folder, master);
+  await logged(worker, /Successfully registered/);
+  const settings = [
+    "spark.executor.cores=1",
+    `spark.executor.memory=${executorMemory}`,
+    `spark.driver.host=${LOOPBACK}`,
+    "spark.ui.enabled=false",
+  ];
+  const running = stack.move();
+  return {
+    home,
+    master,
+    settings,
+    executors: () => childrenOf(worker.pid),
+    [Symbol.asyncDispose]: () => running.disposeAsync(),
+  };
 }
 
 /** What makes `sequela mine` run on the cluster. */

@@ -1,8 +1,8 @@
 import { createReadStream, readdirSync, rmSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { pipeline } from "node:stream/promises";
-import Sqlite from "libsql";
 import pg from "pg";
 import copy from "pg-copy-streams";
 import writeWorkbook from "write-excel-file/node";
@@ -49,7 +49,7 @@ async function fillPostgres(server: DatabaseServer): Promise<void> {
 }
 
 async function fillSqlite(path: string): Promise<void> {
-  const database = new Sqlite(path);
+  const database = new DatabaseSync(path);
   for (const statement of [TABLE, ...inserts()]) database.exec(statement);
   database.close();
 }

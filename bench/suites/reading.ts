@@ -1,4 +1,4 @@
-import { sqlPath, sqlText, withSession } from "../../src/duckdb/session.ts";
+import { Session, sqlPath, sqlText } from "../../src/duckdb/session.ts";
 import { formatTiming, printTable, publicFile, type Row, sequela, timeCommand, wanted } from "../harness.ts";
 import { cachedInput, hospitalFile, longTailFile, nhdsFile, shapeFile } from "../inputs.ts";
 
@@ -8,9 +8,8 @@ const MILLION = 1_000_000;
 function resaved(name: string, select: string, format: string): Promise<string> {
   return cachedInput(name, async (path) => {
     const rows = `read_csv(${sqlPath(await longTailFile(10 * MILLION))}, all_varchar = true)`;
-    await withSession({}, (session) =>
-      session.run(`CREATE TABLE rows AS FROM ${rows}; COPY (${select}) TO ${sqlText(path)} (${format})`),
-    );
+    await using session = new Session();
+    await session.run(`CREATE TABLE rows AS FROM ${rows}; COPY (${select}) TO ${sqlText(path)} (${format})`);
   });
 }
 

@@ -1,6 +1,6 @@
 import { formatRatio, formatTiming, printTable, type Row, scratch, sequela, timeCommand, wanted } from "../harness.ts";
 import { hospitalFile, longTailFile } from "../inputs.ts";
-import { sparkArguments, withSparkCluster } from "../spark-cluster.ts";
+import { sparkArguments, startSparkCluster } from "../spark-cluster.ts";
 
 export const onlyWhenNamed = true;
 
@@ -45,9 +45,8 @@ export async function run(): Promise<void> {
   const rows: Row[] = [];
   for (const [name, job] of Object.entries(JOBS)) if (sizesOf(name).length > 0) rows.push(await measure(name, job));
   if (sizesOf(ON_SPARK).length > 0) {
-    await withSparkCluster("2g", async (cluster) => {
-      rows.push(await measure(ON_SPARK, { ...TWO_COLUMNS, args: [...TWO_COLUMNS.args, ...sparkArguments(cluster)] }));
-    });
+    await using cluster = await startSparkCluster("2g");
+    rows.push(await measure(ON_SPARK, { ...TWO_COLUMNS, args: [...TWO_COLUMNS.args, ...sparkArguments(cluster)] }));
   }
   printTable("Time and peak memory by size (on Spark, the driver's memory)", rows);
 }

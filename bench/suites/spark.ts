@@ -6,7 +6,7 @@ import { formatRatio, formatSeconds, printTable, type Row, scratch, timeInTurn }
 import { miningJobs } from "../mining-jobs.ts";
 import { type MiningJob, sequelaMining } from "../peers.ts";
 import { SETTINGS } from "../settings.ts";
-import { type SparkCluster, sparkArguments, withSparkCluster } from "../spark-cluster.ts";
+import { type SparkCluster, sparkArguments, startSparkCluster } from "../spark-cluster.ts";
 
 export const onlyWhenNamed = true;
 
@@ -40,8 +40,7 @@ async function compare(name: string, job: MiningJob, cluster: SparkCluster): Pro
 
 export async function run(): Promise<void> {
   const rows: Row[] = [];
-  await withSparkCluster("4g", async (cluster) => {
-    for await (const [name, job] of miningJobs(/NHDS|10M/)) rows.push(await compare(name, job, cluster));
-  });
+  await using cluster = await startSparkCluster("4g");
+  for await (const [name, job] of miningJobs(/NHDS|10M/)) rows.push(await compare(name, job, cluster));
   printTable("Mining on Spark with two executors of one core, whole process, CSV to CSV", rows);
 }

@@ -2,13 +2,13 @@ import { existsSync, realpathSync } from "node:fs";
 import { fileKind } from "../input/files/file-kind.ts";
 import { looksLikeAddress } from "../input/formats/databases/address.ts";
 import { type DatabaseOptions, readDatabase } from "../input/formats/databases/read-database.ts";
-import { type SourceOpener, withSource } from "../input/open-source.ts";
+import { readSource, type SourceOpener } from "../input/open-source.ts";
 import { checkReadOptions, type ReadOptions, type SourceOptions } from "../input/options.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { checkWritable } from "../support/temporary.ts";
 import { readIncoming } from "../warehouse/incoming.ts";
-import { whileLocked } from "../warehouse/lock.ts";
+import { lockWarehouse } from "../warehouse/lock.ts";
 import type { VisitChanges } from "../warehouse/merge.ts";
 import { storeAfresh, storeMerged, warehouseExists } from "../warehouse/store.ts";
 
@@ -73,12 +73,12 @@ export async function importRecords(source: string | readonly string[], options:
   await checkWritable(into);
   // Two names of one file must take the same lock.
   const path = existsSync(into) ? realpathSync(into) : into;
-  return whileLocked(path, async () => {
-    const store = (await warehouseExists(into)) && !replace ? storeMerged : storeAfresh;
-    return withSource(opener, readOptions, async (opened, context) => {
-      const incoming = await readIncoming(opened, context, { ...readOptions, ...context.task });
-      const { diagnoses, excluded } = incoming;
-      return { format: opened.format, diagnoses, excluded, ...(await store(incoming, into, context)) };
-    });
+  using _lock = await lockWarehouse(path);
+  const store = (await warehouseExists(into)) && !replace ? storeMerged : storeAfresh;
+  await using imported = await readSource(opener, readOptions, async (opened, context) => {
+    const incoming = await readIncoming(opened, context, { ...readOptions, ...context.task });
+    const { diagnoses, excluded } = incoming;
+    return { format: opened.format, diagnoses, excluded, ...(await store(incoming, into, context)) };
   });
+  return imported.value;
 }

@@ -2,8 +2,8 @@ import { type Input, type ReadOptions, readInput } from "../cleaning/read-cohort
 import { namesOf } from "../codes/titles.ts";
 import type { Coding } from "../codes/vocabulary.ts";
 import { type Cohort, type CohortSummary, FEMALE, MALE, patientsByItem } from "../cohort/cohort.ts";
-import { columnsOfRole, type Layout, ROLES, type Role } from "../input/columns/roles.ts";
-import { unusedColumns } from "../input/columns/unused-columns.ts";
+import { columnsOfRole, type Layout, ROLES, type Role } from "../input/source/roles.ts";
+import { unusedColumns } from "../input/unused-columns.ts";
 import { printDate } from "../input/values/date.ts";
 import type { Task } from "../support/task.ts";
 

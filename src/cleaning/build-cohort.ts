@@ -1,5 +1,6 @@
 import type { Coding } from "../codes/vocabulary.ts";
 import type { Cohort } from "../cohort/cohort.ts";
+import { checkCleaningColumns } from "../input/cleaning-columns.ts";
 import { cleaningOf, type ReadOptions } from "../input/options.ts";
 import { checkBuildFits } from "../input/scan/memory-needs.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
@@ -7,7 +8,7 @@ import { isMissing } from "../input/values/text.ts";
 import { checkpoint, type Task } from "../support/task.ts";
 import { longestRun } from "../support/typed-arrays.ts";
 import { type Patients, sortByPatient } from "./by-patient.ts";
-import { checkCleaningColumns, dropStays, dropUnidentified } from "./cleaning.ts";
+import { dropStays, dropUnidentified } from "./cleaning.ts";
 import { readCodeColumn, splitCodeColumn } from "./code-column.ts";
 import { type CodeDecisions, type CodeHints, decideCodes } from "./code-decisions.ts";
 import { readSpellings } from "./code-readings.ts";

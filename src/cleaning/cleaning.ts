@@ -1,14 +1,13 @@
-import { REASONS } from "../input/exclusions.ts";
 import { type CleaningOptions, cleaningOf } from "../input/options.ts";
 import { EMPTY } from "../input/scan/dictionary.ts";
-import type { RawRecords, VisitField } from "../input/scan/raw-records.ts";
+import type { RawRecords } from "../input/scan/raw-records.ts";
+import { REASONS } from "../input/source/exclusions.ts";
+import { BadValue } from "../input/values/bad-value.ts";
 import { parseClearOutcome, parseInpatient } from "../input/values/stay.ts";
 import { folded } from "../input/values/text.ts";
-import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { firstFew } from "../support/wording.ts";
-import { BadValue } from "./bad-value.ts";
 import { tidyIdentifiers } from "./identifiers.ts";
 import type { RecordFilter } from "./record-filter.ts";
 
@@ -24,7 +23,6 @@ export function dropUnidentified({ visit }: RawRecords, filter: RecordFilter): v
 const STAY_EXCLUSIONS = [
   {
     role: "setting",
-    option: "--exclude-outpatient",
     own: "inpatientValues",
     ownOption: "--inpatient-values",
     parse: parseInpatient,
@@ -32,36 +30,12 @@ const STAY_EXCLUSIONS = [
   },
   {
     role: "outcome",
-    option: "--exclude-uncured",
     own: "curedValues",
     ownOption: "--cured-values",
     parse: parseClearOutcome,
     reason: REASONS.uncured,
   },
 ] as const;
-
-function missingColumn(option: string, role: string, options: CleaningOptions): SequelaError {
-  const asked = options.cohort === "strict" ? `--cohort strict includes ${option}, which` : option;
-  return new SequelaError(
-    `${asked} needs the ${role} column, and the input has none. Name it with --map ${role}=COLUMN, or leave the option out.`,
-  );
-}
-
-/** Refuses an exclusion whose column is missing, which would otherwise seem to have been made. */
-export function checkCleaningColumns(
-  visit: Partial<Record<VisitField, unknown>>,
-  rowsAreVisits: boolean,
-  options: CleaningOptions,
-): void {
-  const cleaning = cleaningOf(options);
-  for (const { role, option } of STAY_EXCLUSIONS) {
-    if (cleaning[role] && !visit[role]) throw missingColumn(option, role, options);
-  }
-  if (cleaning.minVisits === 1) return;
-  if (!visit.patient_id) throw missingColumn("--min-visits", "patient_id", options);
-  if (!(visit.visit_id || visit.date || visit.visit_order || rowsAreVisits))
-    throw missingColumn("--min-visits", "visit_id", options);
-}
 
 /** Leaves out outpatient records and uncured or unclear stays, as asked. A spelling is never guessed at. */
 export function dropStays({ visit }: RawRecords, filter: RecordFilter, options: CleaningOptions & Task): void {

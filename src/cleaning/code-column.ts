@@ -1,7 +1,7 @@
 import { type CodedColumn, type Ids, idsFor, type RawRecords } from "../input/scan/raw-records.ts";
+import { type CodeCell, splitCell } from "../input/values/code-cells.ts";
 import { parseIcdVersion } from "../input/values/diagnosis.ts";
 import { gather, tally } from "../support/typed-arrays.ts";
-import { type CodeCell, splitCell } from "./code-cells.ts";
 import type { CodeDecisions } from "./code-decisions.ts";
 import type { Spelling } from "./code-readings.ts";
 import type { RecordFilter } from "./record-filter.ts";

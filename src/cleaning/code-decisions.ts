@@ -1,8 +1,8 @@
 import { possibleVersions, splitVersion, tidyCode } from "../codes/icd.ts";
 import type { Coding } from "../codes/vocabulary.ts";
+import { BadValue } from "../input/values/bad-value.ts";
+import { type CellStyle, type CodeCell, splitCell, styleOf } from "../input/values/code-cells.ts";
 import { SequelaError } from "../support/errors.ts";
-import { BadValue } from "./bad-value.ts";
-import { type CellStyle, type CodeCell, splitCell, styleOf } from "./code-cells.ts";
 
 /** What only the whole column can tell of how to read each cell. Plain data. */
 export interface CodeDecisions {

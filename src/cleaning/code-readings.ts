@@ -10,7 +10,7 @@ import {
   versionsOf,
 } from "../codes/icd.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
-import { REASONS } from "../input/exclusions.ts";
+import { REASONS } from "../input/source/exclusions.ts";
 import type { CodeDecisions } from "./code-decisions.ts";
 
 /** Why a spelling has no item, for -1, -2 and so on. */

@@ -1,6 +1,6 @@
 import { type Cohort, NO_DAY } from "../cohort/cohort.ts";
-import { addExcluded, REASONS } from "../input/exclusions.ts";
 import type { RawRecords } from "../input/scan/raw-records.ts";
+import { addExcluded, REASONS } from "../input/source/exclusions.ts";
 import { LEFT_OUT, type Readings } from "./code-readings.ts";
 import type { DiagnosisWriter } from "./diagnosis-writer.ts";
 import { ageOn, agreedSex, latestDay } from "./patient-facts.ts";

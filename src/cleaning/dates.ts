@@ -1,7 +1,7 @@
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
+import { BadValue } from "../input/values/bad-value.ts";
 import { type DateOrder, type DateReading, dateOrderOf, parseDate } from "../input/values/date.ts";
 import { MILLISECONDS_A_DAY } from "../support/duration.ts";
-import { BadValue } from "./bad-value.ts";
 import type { RecordFilter } from "./record-filter.ts";
 
 export const DATE_ROLES = ["date", "birth_date", "death_date"] as const;

@@ -1,8 +1,8 @@
-import type { Role } from "../input/columns/roles.ts";
 import { type Dictionary, EMPTY } from "../input/scan/dictionary.ts";
 import { type CodedColumn, idsFor } from "../input/scan/raw-records.ts";
+import type { Role } from "../input/source/roles.ts";
+import { BadValue } from "../input/values/bad-value.ts";
 import { isFooterText, isMissing, tidyId } from "../input/values/text.ts";
-import { BadValue } from "./bad-value.ts";
 
 /** What spreadsheets leave of a long number, such as 1.23457E+11, or floats of one beyond 2^53. */
 const ROUNDED = /^-?\d[.,](?:\d{1,5}E\+1[1-5]|\d+E\+(?:1[6-9]|[2-9]\d))$/i;

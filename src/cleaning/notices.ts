@@ -1,7 +1,7 @@
 import { isGroupLabel } from "../codes/icd.ts";
 import type { Cohort } from "../cohort/cohort.ts";
-import { REASONS } from "../input/exclusions.ts";
 import type { ReadOptions } from "../input/options.ts";
+import { REASONS } from "../input/source/exclusions.ts";
 import { counted, firstFew } from "../support/wording.ts";
 
 const FEW_ROWS = 20;

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
-import { missedRoles } from "../input/columns/unused-columns.ts";
 import { checkExists } from "../input/files/file-kind.ts";
 import type { GrouperFile } from "../input/grouper-file.ts";
 import { checkReadOptions, type ReadOptions } from "../input/options.ts";
-import { type Input, type Scanned, withRecords } from "../input/read-records.ts";
-import type { CodeName } from "../input/source.ts";
+import { type Input, located, type Scanned, scanInput } from "../input/read-records.ts";
+import type { CodeName } from "../input/source/source.ts";
+import { missedRoles } from "../input/unused-columns.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { firstFew, withCommas } from "../support/wording.ts";
@@ -40,7 +40,7 @@ export function exclusionsInWords(excluded: Record<string, number>): string {
 }
 
 /** What a reading has besides the records. */
-interface Companions {
+interface ReadingExtras {
   grouper?: GrouperFile;
   /** Names that came with the data. */
   fromData?: CodeName[];
@@ -50,7 +50,7 @@ interface Companions {
 /** Names the items, orders the exclusions, and tells what was decided. */
 export async function finishReading(
   facts: CohortFacts,
-  { grouper, fromData = [], mayBeNumbered }: Companions,
+  { grouper, fromData = [], mayBeNumbered }: ReadingExtras,
   options: ReadOptions & Task,
 ): Promise<void> {
   facts.summary.excluded = bySize(facts.summary.excluded);
@@ -79,19 +79,19 @@ export async function readInput(input: Input, options: ReadOptions & Task): Prom
   options.signal?.throwIfAborted();
   if (options.names !== undefined) checkExists(options.names, "names file");
   const grouper = await grouperFor(options);
-  return withRecords(input, options, async ({ format, tables, raw, unordered, mayBeNumbered, names, codeSystem }) => {
-    const cohort = await buildCohort(raw, {
-      ...options,
-      codeSystem: (options.codeSystem ?? "auto") === "auto" ? codeSystem : options.codeSystem,
-      unordered,
-      mayBeNumbered,
-      grouper: grouper?.pairs,
-    });
-    const isMixed = cohort.vocabulary.coding.system === "mixed";
-    for (const notice of missedRoles(tables[0], isMixed, options.map)) options.onNotice?.(notice);
-    await finishReading(cohort, { grouper, fromData: await names?.(), mayBeNumbered }, options);
-    return { cohort, format, tables };
-  });
+  await using scanned = await scanInput(input, options);
+  const { format, tables, raw, unordered, mayBeNumbered, names, codeSystem } = scanned.value;
+  const cohort = await buildCohort(raw, {
+    ...options,
+    codeSystem: (options.codeSystem ?? "auto") === "auto" ? codeSystem : options.codeSystem,
+    unordered,
+    mayBeNumbered,
+    grouper: grouper?.pairs,
+  }).catch(async (error) => Promise.reject(await located(error, scanned.value)));
+  const isMixed = cohort.vocabulary.coding.system === "mixed";
+  for (const notice of missedRoles(tables[0], isMixed, options.map)) options.onNotice?.(notice);
+  await finishReading(cohort, { grouper, fromData: await names?.(), mayBeNumbered }, options);
+  return { cohort, format, tables };
 }
 
 /** Reads diagnosis records, from files or from memory, into a cohort. Every row is used or counted as excluded. */

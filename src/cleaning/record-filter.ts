@@ -1,7 +1,7 @@
-import type { Role } from "../input/columns/roles.ts";
-import { addExcluded, REASONS } from "../input/exclusions.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
-import { unparseable } from "./bad-value.ts";
+import { addExcluded, REASONS } from "../input/source/exclusions.ts";
+import type { Role } from "../input/source/roles.ts";
+import { unparseable } from "../input/values/bad-value.ts";
 
 /** What each of a column's values means, by its number. */
 export interface ParsedColumn {

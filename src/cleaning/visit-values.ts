@@ -1,7 +1,7 @@
 import { type Cohort, UNKNOWN_SEX } from "../cohort/cohort.ts";
-import { REASONS } from "../input/exclusions.ts";
 import { EMPTY } from "../input/scan/dictionary.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
+import { REASONS } from "../input/source/exclusions.ts";
 import { parseAge, parseAgeUnit } from "../input/values/age.ts";
 import type { DateOrder } from "../input/values/date.ts";
 import { parseSexes } from "../input/values/sex.ts";

@@ -6,7 +6,7 @@ import { SequelaError } from "../support/errors.ts";
 import { type MemoryLimit, memoryBudget } from "../support/memory.ts";
 import { checkWholeNumber } from "../support/option-checks.ts";
 import type { Task } from "../support/task.ts";
-import { withPrivateFolder } from "../support/temporary.ts";
+import { privateFolder } from "../support/temporary.ts";
 
 export interface ResourceOptions {
   /** How many threads may work at once. Default: one a core. */
@@ -43,15 +43,20 @@ interface Opened {
 }
 
 /** One in-memory DuckDB, which starts at its first use. */
-export class Session {
+export class Session implements AsyncDisposable {
   /** Readable by this user alone, and removed with the session. */
   readonly folder: string;
   readonly options: ResourceOptions & Task;
+  readonly #removal: Disposable;
   #opened?: Promise<Opened>;
   #wrapper?: DuckDBConnection;
 
-  constructor(folder: string, options: ResourceOptions & Task) {
-    this.folder = folder;
+  constructor(options: ResourceOptions & Task = {}) {
+    checkWholeNumber("--threads", options.threads, 1, 1024);
+    memoryBudget(options.memoryLimit);
+    const folder = privateFolder();
+    this.folder = folder.path;
+    this.#removal = folder;
     this.options = options;
   }
 
@@ -142,17 +147,9 @@ export class Session {
     else bindings().disconnect_sync(connection);
     bindings().close_sync(database);
   }
-}
 
-export function withSession<T>(options: ResourceOptions & Task, work: (session: Session) => Promise<T>): Promise<T> {
-  checkWholeNumber("--threads", options.threads, 1, 1024);
-  memoryBudget(options.memoryLimit);
-  return withPrivateFolder(async (folder) => {
-    const session = new Session(folder, options);
-    try {
-      return await work(session);
-    } finally {
-      await session.close();
-    }
-  });
+  async [Symbol.asyncDispose](): Promise<void> {
+    using _removal = this.#removal;
+    await this.close();
+  }
 }

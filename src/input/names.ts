@@ -2,7 +2,7 @@ import { isGroupLabel, parseIcd, possibleVersions, printIcd, splitVersion, versi
 import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
 import type { Task } from "../support/task.ts";
 import { parseSideTable, readSideText } from "./side-table.ts";
-import type { CodeName } from "./source.ts";
+import type { CodeName } from "./source/source.ts";
 import { parseIcdVersion } from "./values/diagnosis.ts";
 import { isMissing } from "./values/text.ts";
 

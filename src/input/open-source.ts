@@ -1,18 +1,18 @@
 import { createReadStream, statSync } from "node:fs";
-import { withSession } from "../duckdb/session.ts";
+import { Session } from "../duckdb/session.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
-import { withPrivateFolder } from "../support/temporary.ts";
+import { privateFolder } from "../support/temporary.ts";
 import { normalName } from "./columns/column-names.ts";
 import { checkMap, findLayout } from "./columns/layout.ts";
-import type { Layout } from "./columns/roles.ts";
 import { columnNotFound } from "./columns/suggest-map.ts";
 import type { Repairs } from "./files/delimited.ts";
 import { writeCopy } from "./files/encoding.ts";
 import { checkExists, fileKind, TABLE_FORMATS } from "./files/file-kind.ts";
 import { OpenFiles, ReadAgain } from "./files/open-files.ts";
 import type { SourceOptions } from "./options.ts";
-import type { DiagnosisTable, Source, SourceContext } from "./source.ts";
+import type { Layout } from "./source/roles.ts";
+import type { DiagnosisTable, Source, SourceContext } from "./source/source.ts";
 
 /** A source whose every table has its layout. */
 export interface LaidOutSource extends Source {
@@ -20,7 +20,7 @@ export interface LaidOutSource extends Source {
 }
 
 export type SourceOpener = (context: SourceContext) => Promise<Source>;
-type SourceUser<T> = (source: LaidOutSource, context: SourceContext) => Promise<T>;
+type SourceReader<T> = (source: LaidOutSource, context: SourceContext) => Promise<T>;
 
 /** Columns that together mark a table as part of a standard format, which has rules of its own. */
 const FORMAT_MARKS = [["conditionconceptid"], ["subjectid", "time", "code"], ["beneid"], ["desynpufid"]];
@@ -75,13 +75,39 @@ async function layOut(
   return { ...source, tables };
 }
 
-/** Opens and uses a source, again if one of its files turns out to need a repair. Each repair is made only once. */
-async function useSource<T>(
-  open: SourceOpener,
+/** A stream can be read only once, and a file's start is read before the rest. Gives the paths, and the copies' labels. */
+async function copyStreams(
+  input: readonly string[],
+  stack: AsyncDisposableStack,
+  task: Task,
+): Promise<[string[], Map<string, string>]> {
+  const paths = [...new Set(input)];
+  if (paths.length === 0) throw new SequelaError("No input was given. Name a file or a folder of diagnoses.");
+  const labels = new Map<string, string>();
+  for (const stream of paths.filter(isStream)) {
+    if (stream === "-" && process.stdin.isTTY) {
+      throw new SequelaError('"-" reads standard input, and nothing is piped in. Name a file instead.');
+    }
+    const folder = stack.use(privateFolder());
+    const copy = await writeCopy(stream === "-" ? process.stdin : createReadStream(stream), folder.path, task);
+    labels.set(copy, stream === "-" ? "standard input" : stream);
+    paths[paths.indexOf(stream)] = copy;
+  }
+  return [paths, labels];
+}
+
+/**
+ * Opens files, folders or standard input ("-") as one source, or lets a function open it, and has `read` read it:
+ * again, whenever a file turns out to need a repair. Private copies last until the result is disposed of.
+ */
+export async function readSource<T>(
+  input: readonly string[] | SourceOpener,
   options: SourceOptions & Task,
-  use: SourceUser<T>,
-  labels = new Map<string, string>(),
-): Promise<T> {
+  read: SourceReader<T>,
+): Promise<{ value: T } & AsyncDisposable> {
+  await using stack = new AsyncDisposableStack();
+  const [paths, labels = []] = typeof input === "function" ? [[]] : await copyStreams(input, stack, options);
+  const open: SourceOpener = typeof input === "function" ? input : (context) => openPaths(paths, context);
   const repairs = new Map<string, Repairs>();
   const relabel = (text: string): string =>
     [...labels].reduce((told, [copy, label]) => told.replaceAll(copy, label), text);
@@ -94,52 +120,22 @@ async function useSource<T>(
   const { map = {}, stratum, table, skipBadRows = false } = options;
   const codeSystem = options.codeSystem === "auto" ? undefined : options.codeSystem;
   for (;;) {
+    const session = stack.use(new Session({ ...options, ...task }));
+    const files = new OpenFiles(session, options, repairs);
+    const context: SourceContext = {
+      ...{ session, task, map, stratum, table, skipBadRows, codeSystem },
+      openTable: (path, name) => files.open(path, name ?? path),
+      checkRows: () => files.checkRows(),
+    };
     try {
-      return await withSession({ ...options, ...task }, async (session) => {
-        const files = new OpenFiles(session, options, repairs);
-        const context: SourceContext = {
-          ...{ session, task, map, stratum, table, skipBadRows, codeSystem },
-          openTable: (path, name) => files.open(path, name ?? path),
-          checkRows: () => files.checkRows(),
-        };
-        try {
-          return await use(await layOut(await open(context), context, relabel), context);
-        } catch (error) {
-          throw files.explain(error);
-        }
-      });
-    } catch (error) {
+      const value = await read(await layOut(await open(context), context, relabel), context);
+      const kept = stack.move();
+      return { value, [Symbol.asyncDispose]: () => kept.disposeAsync() };
+    } catch (thrown) {
+      const error = files.explain(thrown);
       if (error instanceof SequelaError) error.message = relabel(error.message);
       if (!(error instanceof ReadAgain)) throw error;
+      await session[Symbol.asyncDispose]();
     }
   }
-}
-
-/**
- * Opens files, folders or standard input ("-") as one source, or lets a function open it, and gives it to `use`,
- * which may be called more than once. Private copies last until it is done.
- */
-export async function withSource<T>(
-  input: string | readonly string[] | SourceOpener,
-  options: SourceOptions & Task,
-  use: SourceUser<T>,
-): Promise<T> {
-  if (typeof input === "function") return useSource(input, options, use);
-  const paths = [...new Set(typeof input === "string" ? [input] : input)];
-  if (paths.length === 0) throw new SequelaError("No input was given. Name a file or a folder of diagnoses.");
-  const streams = paths.filter(isStream);
-  if (streams.length === 0) return useSource((context) => openPaths(paths, context), options, use);
-  if (streams.includes("-") && process.stdin.isTTY) {
-    throw new SequelaError('"-" reads standard input, and nothing is piped in. Name a file instead.');
-  }
-  // A stream can be read only once, and a file's start is read before the rest.
-  return withPrivateFolder(async (folder) => {
-    const labels = new Map<string, string>();
-    for (const stream of streams) {
-      const copy = await writeCopy(stream === "-" ? process.stdin : createReadStream(stream), folder, options);
-      labels.set(copy, stream === "-" ? "standard input" : stream);
-      paths[paths.indexOf(stream)] = copy;
-    }
-    return useSource((context) => openPaths(paths, context), options, use, labels);
-  });
 }

@@ -3,8 +3,8 @@ import type { ResourceOptions } from "../duckdb/session.ts";
 import { SequelaError } from "../support/errors.ts";
 import { checkChoice, checkWholeNumber } from "../support/option-checks.ts";
 import { checkMap } from "./columns/layout.ts";
-import type { ColumnMap } from "./columns/roles.ts";
 import type { FileOptions } from "./files/open-files.ts";
+import type { ColumnMap } from "./source/roles.ts";
 import type { DateOrder } from "./values/date.ts";
 
 export const CODE_SYSTEMS = ["auto", "icd9", "icd10", "none"] as const;

@@ -1,35 +1,34 @@
-import { BadValue } from "../cleaning/bad-value.ts";
-import { checkCleaningColumns } from "../cleaning/cleaning.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { firstFew } from "../support/wording.ts";
+import { checkCleaningColumns } from "./cleaning-columns.ts";
 import { checkMap, findLayout } from "./columns/layout.ts";
-import { columnsOfRole, type Layout } from "./columns/roles.ts";
 import { columnNotFound } from "./columns/suggest-map.ts";
-import { checkCodesAmongNames, checkCodesElsewhere, noteUnusedDates } from "./columns/unused-columns.ts";
-import { addAllExcluded, addExcluded, REASONS } from "./exclusions.ts";
 import { checkExists, readHead } from "./files/file-kind.ts";
-import { isBasketFile, type LaidOutSource, withSource } from "./open-source.ts";
+import { isBasketFile, type LaidOutSource, readSource } from "./open-source.ts";
 import { cleaningOf, type ReadOptions } from "./options.ts";
 import { Collector } from "./scan/collector.ts";
 import type { RawRecords } from "./scan/raw-records.ts";
 import { BASKET_LAYOUT, scanBaskets } from "./scan/scan-baskets.ts";
 import { type Records, scanRecords } from "./scan/scan-rows.ts";
 import { scanSql } from "./scan/scan-sql.ts";
-import type { Source, SourceContext } from "./source.ts";
+import { addAllExcluded, addExcluded, REASONS } from "./source/exclusions.ts";
+import { columnsOfRole, type Layout } from "./source/roles.ts";
+import type { Source, SourceContext, SqlTable } from "./source/source.ts";
+import { checkCodesAmongNames, checkCodesElsewhere, noteUnusedDates } from "./unused-columns.ts";
+import { BadValue } from "./values/bad-value.ts";
 
 /** A file or folder, several of them, "-" for standard input, or records such as `{ patient_id, date, code }`. */
 export type Input = string | readonly string[] | Records;
 
 /** How the input was taken. */
 export interface Scanned extends Omit<Source, "tables" | "excluded"> {
-  tables: { name: string; columns: string[]; layout: Layout }[];
+  tables: (Omit<SqlTable, "sql"> & { layout: Layout })[];
   raw: RawRecords;
   mayBeNumbered?: boolean;
 }
 
 type Options = ReadOptions & Task;
-type ScannedUser<T> = (scanned: Scanned) => Promise<T>;
 
 /** The layout without the columns that nothing will use. */
 export function neededColumns({ visit, diagnoses }: Layout, options: ReadOptions): Layout {
@@ -54,7 +53,8 @@ function checkColumns(tables: Scanned["tables"], options: ReadOptions): void {
 }
 
 /** Puts the file, line and column before a complaint about a value. */
-async function located(error: BadValue, { tables }: LaidOutSource): Promise<SequelaError> {
+export async function located(error: unknown, { tables }: Scanned): Promise<unknown> {
+  if (!(error instanceof BadValue)) return error;
   const places = tables.flatMap((table) =>
     columnsOfRole(table.layout, error.role).map((column) => ({ table, column })),
   );
@@ -74,13 +74,7 @@ function lacksIds({ visit, diagnosis }: RawRecords, { tables }: LaidOutSource, {
   return isLong && !diagnosis.code.dictionary.texts().some((text) => /[;|；、]|\d[,\s]+[A-Z]?\d\d/.test(text));
 }
 
-/** Scans an opened source and gives it to `use`, whose complaints about values get their file and line. */
-export async function scanSource<T>(
-  source: LaidOutSource,
-  context: SourceContext,
-  options: Options,
-  use: ScannedUser<T>,
-): Promise<T> {
+export async function scanSource(source: LaidOutSource, context: SourceContext, options: Options): Promise<Scanned> {
   checkColumns(source.tables, options);
   const collector = new Collector();
   for (const table of source.tables)
@@ -96,11 +90,7 @@ export async function scanSource<T>(
   if (lacksIds(raw, source, options)) throw await columnNotFound(source.tables[0], context.session, "patient_id");
   if (!(options.map?.code || context.codeSystem || source.codeSystem)) checkCodesAmongNames(source.tables[0], raw);
   await noteUnusedDates(source.tables[0], context);
-  try {
-    return await use({ ...source, raw, names: names && (async () => names) });
-  } catch (error) {
-    throw error instanceof BadValue ? await located(error, source) : error;
-  }
+  return { ...source, raw, names: names && (async () => names) };
 }
 
 async function scanBasketFiles(paths: readonly string[], options: Options): Promise<Scanned> {
@@ -153,20 +143,23 @@ function isPaths(input: Input): input is readonly string[] {
   return Array.isArray(input) && input.every((each) => typeof each === "string");
 }
 
-/** Scans the input and gives it to `use`, while its files are still at hand to say on which line a value stands. */
-export async function withRecords<T>(input: Input, options: Options, use: ScannedUser<T>): Promise<T> {
+function holdingNothing(value: Scanned): { value: Scanned } & AsyncDisposable {
+  return { value, [Symbol.asyncDispose]: async () => {} };
+}
+
+/** Scans the input. Until the result is disposed of, its files are at hand to say on which line a value stands. */
+export async function scanInput(input: Input, options: Options): Promise<{ value: Scanned } & AsyncDisposable> {
   const given = typeof input === "string" ? [input] : input;
   if (typeof given !== "object" || given === null || !(Symbol.iterator in given || Symbol.asyncIterator in given)) {
     throw new SequelaError("The input must be a path, an array of paths, or an array or other iterable of records.");
   }
-  if (!isPaths(given)) return use(await scanMemory(given, options));
+  if (!isPaths(given)) return holdingNothing(await scanMemory(given, options));
   const areBaskets = given.length > 0 && (await Promise.all(given.map(holdsBaskets))).every(Boolean);
-  if (areBaskets) return use(await scanBasketFiles(given, options));
-  return withSource(given, options, (source, context) =>
-    scanSource(source, context, options, async (scanned) => {
-      // DuckDB's memory is better spent on the cohort.
-      await context.session.close();
-      return use(scanned);
-    }),
-  );
+  if (areBaskets) return holdingNothing(await scanBasketFiles(given, options));
+  return readSource(given, options, async (source, context) => {
+    const scanned = await scanSource(source, context, options);
+    // DuckDB's memory is better spent on the cohort.
+    await context.session.close();
+    return scanned;
+  });
 }

@@ -57,7 +57,7 @@ export async function parseSideTable<Column extends string>(
   const wanted = Object.keys(columns) as Column[];
   const namesOf = (column: Column): string[] => [column, ...columns[column]].map(normalName);
   const known = new Set(wanted.flatMap(namesOf));
-  const { separator, rows: first, header } = await findDialect(text, (cell) => known.has(normalName(cell)));
+  const { separator, rows: first, header } = findDialect(text, (cell) => known.has(normalName(cell)));
   if (header < 0) throw new SequelaError(`The ${what} ${path} is empty.`);
 
   const headers = first[header].cells.map(tidyText);
@@ -74,7 +74,7 @@ export async function parseSideTable<Column extends string>(
   }
 
   const skipped = first[header].line - 1;
-  const body = (await splitRows(text.split("\n").slice(skipped).join("\n"), separator))
+  const body = splitRows(text.split("\n").slice(skipped).join("\n"), separator)
     .map(({ line, cells }) => ({ line: line + skipped, cells: cells.map(tidyText) }))
     .slice(hasHeader ? 1 : 0);
   checkQuotes(body, text, path);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { sqlPath, sqlText, withSession } from "../duckdb/session.ts";
+import { Session, sqlPath, sqlText } from "../duckdb/session.ts";
 import type { Task } from "../support/task.ts";
 import { writeAtomically } from "../support/temporary.ts";
 import { csvParts, writeChunks } from "./chunks.ts";
@@ -16,7 +16,11 @@ function typeOf(column: Column): string {
 }
 
 /** Writes the cells that CSV would hold, by way of a private CSV file, which DuckDB reads faster than it can be fed. */
-export function writeParquet(tables: Iterable<Table> | AsyncIterable<Table>, path: string, task: Task): Promise<void> {
+export async function writeParquet(
+  tables: Iterable<Table> | AsyncIterable<Table>,
+  path: string,
+  task: Task,
+): Promise<void> {
   const types = new Map<string, string>();
   async function* notingTypes(): AsyncGenerator<Table> {
     for await (const table of tables) {
@@ -27,13 +31,12 @@ export function writeParquet(tables: Iterable<Table> | AsyncIterable<Table>, pat
     }
   }
   // One thread, so that row groups and bytes are the same on every machine.
-  return withSession({ ...task, threads: 1 }, async (session) => {
-    const csv = join(session.folder, "result.csv");
-    await writeChunks(csv, csvParts(notingTypes(), { guardFormulas: false }), task);
-    const columns = [...types].map(([name, type]) => `${sqlText(name)}: '${type}'`).join(", ");
-    const rows = `read_csv(${sqlPath(csv)}, auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', columns = {${columns}})`;
-    await writeAtomically(path, (draft) =>
-      session.run(`COPY (FROM ${rows}) TO ${sqlText(draft)} (FORMAT parquet, USE_TMP_FILE false)`, "Writing"),
-    );
-  });
+  await using session = new Session({ ...task, threads: 1 });
+  const csv = join(session.folder, "result.csv");
+  await writeChunks(csv, csvParts(notingTypes(), { guardFormulas: false }), task);
+  const columns = [...types].map(([name, type]) => `${sqlText(name)}: '${type}'`).join(", ");
+  const rows = `read_csv(${sqlPath(csv)}, auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', columns = {${columns}})`;
+  await writeAtomically(path, (draft) =>
+    session.run(`COPY (FROM ${rows}) TO ${sqlText(draft)} (FORMAT parquet, USE_TMP_FILE false)`, "Writing"),
+  );
 }

@@ -61,7 +61,7 @@ function originOf(files: InputFile[]): string {
 async function openText(spark: SparkSession, paths: readonly string[], files: InputFile[]): Promise<Table> {
   const firstLine = `SELECT value FROM ${tableAt(paths[0], "text")} WHERE _metadata.file_block_start = 0 LIMIT 1`;
   const [header = ""] = await spark.run("Reading the header", firstLine);
-  const { separator, rows } = await findDialect(header);
+  const { separator, rows } = findDialect(header);
   const columns = distinctNames(rows[0]?.cells ?? []);
   const query = fromEach(paths, "text", (table) => `SELECT ${originOf(files)} AS key, value AS body FROM ${table}`);
   return { columns, lines: () => ({ query, files, columns, separator, header }) };

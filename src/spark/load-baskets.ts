@@ -1,10 +1,10 @@
 import { codingFor } from "../cleaning/build-cohort.ts";
-import { checkCleaningColumns } from "../cleaning/cleaning.ts";
 import { finishReading, grouperFor, reportExclusions } from "../cleaning/read-cohort.ts";
 import { selectCodes } from "../codes/selection.ts";
+import { checkCleaningColumns } from "../input/cleaning-columns.ts";
 import { checkMap, findLayout } from "../input/columns/layout.ts";
-import { columnsOfLayout, type Layout } from "../input/columns/roles.ts";
 import { neededColumns } from "../input/read-records.ts";
+import { columnsOfLayout, type Layout } from "../input/source/roles.ts";
 import { SequelaError } from "../support/errors.ts";
 import { firstFew } from "../support/wording.ts";
 import { partitionKeys } from "./blocks.ts";

@@ -15,7 +15,7 @@ import { partitionKeys } from "./blocks.ts";
 import { graftGroups, type ItemsetPiece } from "./executor/mine-group.ts";
 import { BASKETS, loadBaskets } from "./load-baskets.ts";
 import type { SparkOptions } from "./options.ts";
-import { type SparkSession, withSpark } from "./session.ts";
+import { SparkSession } from "./session.ts";
 import { blocksIn, StageRunner, shuffled } from "./stage-runner.ts";
 
 type Options = SparkOptions &
@@ -84,15 +84,14 @@ export async function mineOnSpark(input: unknown, options: Options): Promise<Min
   // Otherwise a slip here would be found only once the cluster had read everything.
   for (const end of ["since", "until"] as const) if (options[end] !== undefined) periodOf(`--${end}`, options[end]);
   const paths = pathsOf(input);
-  return withSpark(options, async (spark) => {
-    const stages = new StageRunner(spark);
-    const { tallies, summary, ...counts } = await loadBaskets(spark, stages, paths, options);
-    const { vocabulary } = counts;
-    const { mode, values } = await weighItems({ vocabulary, tallies: () => tallies }, options);
-    const source = {
-      ...counts,
-      findItemsets: (plan: SearchPlan) => findItemsets(spark, stages, vocabulary, plan, options),
-    };
-    return { ...(await mineRules(source, values, options)), vocabulary, summary, weights: mode };
-  });
+  await using spark = new SparkSession(options);
+  const stages = new StageRunner(spark);
+  const { tallies, summary, ...counts } = await loadBaskets(spark, stages, paths, options);
+  const { vocabulary } = counts;
+  const { mode, values } = await weighItems({ vocabulary, tallies: () => tallies }, options);
+  const source = {
+    ...counts,
+    findItemsets: (plan: SearchPlan) => findItemsets(spark, stages, vocabulary, plan, options),
+  };
+  return { ...(await mineRules(source, values, options)), vocabulary, summary, weights: mode };
 }

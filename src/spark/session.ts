@@ -1,11 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { addAbortListener } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
-import { withCleanUp, withPrivateFolder } from "../support/temporary.ts";
+import { deferUntilExit, privateFolder } from "../support/temporary.ts";
 import type { SparkOptions } from "./options.ts";
 
 const SETTINGS = {
@@ -45,7 +46,8 @@ export function sparkText(text: string): string {
 }
 
 /** One `spark-sql` process, which runs statements as they are given. */
-export class SparkSession {
+export class SparkSession implements AsyncDisposable {
+  readonly #resources = new AsyncDisposableStack();
   readonly #folder: string;
   readonly #task: Task;
   readonly #process: ChildProcessWithoutNullStreams;
@@ -56,7 +58,9 @@ export class SparkSession {
   #scripts = 0;
   #stage = "Starting Spark";
 
-  constructor(folder: string, { master, sparkConf = [], ...task }: SparkOptions & Task) {
+  constructor({ master, sparkConf = [], ...task }: SparkOptions & Task) {
+    task.signal?.throwIfAborted();
+    const folder = this.#resources.use(privateFolder()).path;
     this.#folder = folder;
     this.#task = task;
     const { SPARK_HOME, SPARK_SUBMIT_OPTS = "" } = process.env;
@@ -80,6 +84,11 @@ export class SparkSession {
     this.#closed = new Promise((resolve) => this.#process.on("close", resolve));
     this.#output = createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
     createInterface({ input: this.#process.stderr }).on("line", (line) => this.#hear(line));
+    // Spark cancels its jobs and removes its files as it ends.
+    const stop = (): void => void this.#process.kill();
+    this.#resources.defer(async () => void (await this.#closed));
+    this.#resources.use(deferUntilExit(stop));
+    if (task.signal) this.#resources.use(addAbortListener(task.signal, stop));
   }
 
   #hear(line: string): void {
@@ -128,7 +137,8 @@ export class SparkSession {
   }
 
   async #failure(): Promise<SequelaError> {
-    await this.close();
+    this.#process.kill();
+    await this.#closed;
     if (this.#startError) {
       return new SequelaError("Spark was not found. Set SPARK_HOME to its folder, or put spark-sql on the PATH.");
     }
@@ -141,27 +151,7 @@ export class SparkSession {
     return new SequelaError(`Spark failed: ${cause?.slice(0, 600) ?? "it stopped without a message."}`);
   }
 
-  /** Spark cancels its jobs and removes its files as it ends. */
-  readonly stop = (): void => {
-    this.#process.kill();
-  };
-
-  async close(): Promise<void> {
-    this.stop();
-    await this.#closed;
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#resources.disposeAsync();
   }
-}
-
-export function withSpark<T>(options: SparkOptions & Task, work: (spark: SparkSession) => Promise<T>): Promise<T> {
-  options.signal?.throwIfAborted();
-  return withPrivateFolder(async (folder) => {
-    const spark = new SparkSession(folder, options);
-    options.signal?.addEventListener("abort", spark.stop);
-    try {
-      return await withCleanUp(spark.stop, () => work(spark));
-    } finally {
-      options.signal?.removeEventListener("abort", spark.stop);
-      await spark.close();
-    }
-  });
 }

@@ -1,13 +1,13 @@
 import { type BuildOptions, codeHintsFor, type Decisions, removeEmptyColumns } from "../cleaning/build-cohort.ts";
 import { dropUnidentified } from "../cleaning/cleaning.ts";
-import type { CodeCell } from "../cleaning/code-cells.ts";
 import { readCodeColumn } from "../cleaning/code-column.ts";
 import { decideCodes } from "../cleaning/code-decisions.ts";
 import { DATE_ROLES, decideDateOrders, doubtfulDates } from "../cleaning/dates.ts";
 import { RecordFilter } from "../cleaning/record-filter.ts";
-import type { Layout, VisitRole } from "../input/columns/roles.ts";
-import { addAllExcluded } from "../input/exclusions.ts";
 import type { RawRecords } from "../input/scan/raw-records.ts";
+import { addAllExcluded } from "../input/source/exclusions.ts";
+import type { Layout, VisitRole } from "../input/source/roles.ts";
+import type { CodeCell } from "../input/values/code-cells.ts";
 
 interface LineCounts {
   rows: number;

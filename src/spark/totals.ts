@@ -1,7 +1,7 @@
 import { compareCodes } from "../codes/icd.ts";
 import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
 import type { CohortSummary } from "../cohort/cohort.ts";
-import { addAllExcluded } from "../input/exclusions.ts";
+import { addAllExcluded } from "../input/source/exclusions.ts";
 import type { ItemTallies } from "../weights/tallies.ts";
 import type { BasketReport } from "./executor/make-baskets.ts";
 

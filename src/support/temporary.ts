@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync, rmSync } from "node:fs";
 import { chmod, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -6,10 +6,6 @@ import { SequelaError } from "./errors.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const cleanUps = new Set<() => void>();
-
-function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-}
 
 function cleanUpAll(): void {
   for (const cleanUp of [...cleanUps].reverse()) cleanUp();
@@ -29,35 +25,31 @@ function listen(action: "on" | "off"): void {
 }
 
 /**
- * Runs `cleanUp` after `work`, or sooner if the process ends. Signals are caught only while there is something to clean
- * up, so Ctrl-C otherwise stops even a busy loop at once.
+ * Runs `cleanUp` on disposal, or sooner if the process ends, which `using` alone would miss. Signals are caught only
+ * while there is something to clean up, so Ctrl-C otherwise stops even a busy loop at once.
  */
-export async function withCleanUp<T>(cleanUp: () => void, work: () => Promise<T>): Promise<T> {
+export function deferUntilExit(cleanUp: () => void): Disposable {
   if (cleanUps.size === 0) listen("on");
   cleanUps.add(cleanUp);
-  try {
-    return await work();
-  } finally {
-    cleanUp();
-    cleanUps.delete(cleanUp);
-    if (cleanUps.size === 0) listen("off");
-  }
-}
-
-function removingAfterwards<T>(create: () => string, work: (path: string) => Promise<T>): Promise<T> {
-  let path: string | undefined;
-  return withCleanUp(
-    () => path && remove(path),
-    () => {
-      path = create();
-      return work(path);
+  return {
+    [Symbol.dispose]() {
+      cleanUp();
+      cleanUps.delete(cleanUp);
+      if (cleanUps.size === 0) listen("off");
     },
-  );
+  };
 }
 
-/** Runs `work` with a folder that only this user can read, removed afterwards, also on Ctrl-C. */
-export function withPrivateFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  return removingAfterwards(() => mkdtempSync(join(tmpdir(), "sequela-")), work);
+/** A folder that only this user can read, removed on disposal, and also on Ctrl-C. */
+export function privateFolder(): Disposable & { path: string } {
+  let remove: (() => void) | undefined;
+  // Signals are caught before the folder exists, so that none can leave it behind.
+  using stack = new DisposableStack();
+  const removal = stack.use(deferUntilExit(() => remove?.()));
+  const folder = mkdtempDisposableSync(join(tmpdir(), "sequela-"));
+  remove = folder.remove;
+  stack.move();
+  return { ...removal, path: folder.path };
 }
 
 /** Refuses, before any long work, a path that no file can be written to. */
@@ -74,15 +66,12 @@ export async function writeAtomically<T>(path: string, write: (draft: string) =>
   // A device or a pipe, such as /dev/null, must be written to, never replaced.
   if (existing && !existing.isFile()) return write(path);
   const target = existing ? await realpath(path) : path;
-  return removingAfterwards(
-    () => join(dirname(target), `.${process.pid}-${Math.random().toString(36).slice(2)}.${basename(target)}`),
-    async (draft) => {
-      // The file that it replaces may be private.
-      if (existing) await writeFile(draft, "", { mode: 0o600 });
-      const result = await write(draft);
-      if (existing) await chmod(draft, existing.mode);
-      await rename(draft, target);
-      return result;
-    },
-  );
+  const draft = join(dirname(target), `.${process.pid}-${Math.random().toString(36).slice(2)}.${basename(target)}`);
+  using _removal = deferUntilExit(() => rmSync(draft, { force: true }));
+  // The file that it replaces may be private.
+  if (existing) await writeFile(draft, "", { mode: 0o600 });
+  const result = await write(draft);
+  if (existing) await chmod(draft, existing.mode);
+  await rename(draft, target);
+  return result;
 }

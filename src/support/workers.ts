@@ -10,11 +10,7 @@ export function startWorker(name: string, workerData?: unknown): Worker {
 
 /** Does `own` while each of the workers makes its one answer, and gives all the results, its own first. */
 export async function alongside<T>(workers: Worker[], own: () => Promise<T>, { signal }: Task): Promise<T[]> {
-  try {
-    const answers = workers.map(async (worker): Promise<T> => (await once(worker, "message", { signal }))[0]);
-    return await Promise.all([own(), ...answers]);
-  } finally {
-    await Promise.all(workers.map((worker) => worker.terminate()));
-    signal?.throwIfAborted();
-  }
+  await using stack = new AsyncDisposableStack();
+  const answers = workers.map(async (worker): Promise<T> => (await once(stack.use(worker), "message", { signal }))[0]);
+  return await Promise.all([own(), ...answers]).finally(() => signal?.throwIfAborted());
 }

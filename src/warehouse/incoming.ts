@@ -1,17 +1,17 @@
 import { buildCohort } from "../cleaning/build-cohort.ts";
 import { normalName } from "../input/columns/column-names.ts";
-import { addAllExcluded, addExcluded, REASONS } from "../input/exclusions.ts";
 import { wholeTable } from "../input/formats/catalog.ts";
 import { diagnosisTableOf } from "../input/formats/diagnosis-table.ts";
 import { derived, type Fields, type Loaded, load, type Part } from "../input/formats/fields.ts";
 import { fieldOfSlot, fieldsOfLayout, roleOfField } from "../input/formats/slots.ts";
 import { stageRows } from "../input/formats/staging.ts";
+import { KEPT_PREFIX, type Records, type Warehouse } from "../input/formats/warehouse/schema.ts";
 import type { LaidOutSource } from "../input/open-source.ts";
 import type { ReadOptions } from "../input/options.ts";
-import { scanSource } from "../input/read-records.ts";
-import type { SourceContext } from "../input/source.ts";
+import { located, scanSource } from "../input/read-records.ts";
+import { addExcluded, REASONS } from "../input/source/exclusions.ts";
+import type { SourceContext } from "../input/source/source.ts";
 import type { Task } from "../support/task.ts";
-import { KEPT_PREFIX, type Records, type Warehouse } from "./schema.ts";
 import { PARSERS, withIsoDates, withoutBadRows, withoutMissingIds } from "./values.ts";
 
 /** A source, read and ready to be stored. */
@@ -66,11 +66,11 @@ export async function readIncoming(
   // Where there are no ids, all the source's columns are needed to suggest which may hold them.
   const hasIds = loaded.fields.has("patient_id") || loaded.fields.has("visit_id");
   const checked = hasIds ? { ...source, tables: [diagnosisTableOf(telltaleRows(loaded))] } : source;
-  const excluded: Record<string, number> = {};
-  const { days } = await scanSource(checked, context, options, ({ raw }) => {
-    addAllExcluded(excluded, source.excluded);
-    return buildCohort(raw, { ...options, codeSystem, unordered: true });
-  });
+  const scanned = await scanSource(checked, context, options);
+  const { days } = await buildCohort(scanned.raw, { ...options, codeSystem, unordered: true }).catch(async (error) =>
+    Promise.reject(await located(error, scanned)),
+  );
+  const excluded = { ...source.excluded };
   addExcluded(excluded, REASONS.badRow, (await context.checkRows())[REASONS.badRow] ?? 0);
 
   const kept = KEPT_PREFIX + normalName(context.stratum ?? "");

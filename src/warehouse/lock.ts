@@ -2,6 +2,8 @@ import { closeSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SequelaError } from "../support/errors.ts";
 
+const SQLITE_BUSY = 5;
+
 function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
 }
@@ -14,30 +16,26 @@ function removeDrafts(path: string): void {
 }
 
 /**
- * Runs `work` unless another import into `path` is running. Node has no file locks, so SQLite takes one on an empty
+ * Keeps other imports out of `path`, or refuses if one is running. Node has no file locks, so SQLite takes one on an empty
  * file: the system releases it when its holder dies, and a killed import never blocks the next.
  */
-export async function whileLocked<T>(path: string, work: () => Promise<T>): Promise<T> {
-  const { default: Sqlite } = await import("libsql");
+export async function lockWarehouse(path: string): Promise<Disposable> {
+  const { DatabaseSync } = await import("node:sqlite");
   const lockPath = join(dirname(path), `.${basename(path)}.lock`);
   const refusal = new SequelaError(`Another import into ${path} is running. Try again when it has finished.`);
   // Closing any descriptor of a file drops this process's locks on it, so one that exists is not opened here.
   if (inodeOf(lockPath) === undefined) closeSync(openSync(lockPath, "a", 0o600));
   const inode = inodeOf(lockPath);
-  const lock = new Sqlite(lockPath);
+  using stack = new DisposableStack();
+  const lock = stack.use(new DatabaseSync(lockPath));
   try {
     lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-    // The last holder may have removed the file between its opening and its locking here.
-    if (inodeOf(lockPath) !== inode) throw refusal;
   } catch (error) {
-    lock.close();
-    throw (error as { code?: string }).code === "SQLITE_BUSY" ? refusal : error;
+    throw (error as { errcode?: number }).errcode === SQLITE_BUSY ? refusal : error;
   }
-  try {
-    removeDrafts(path);
-    return await work();
-  } finally {
-    rmSync(lockPath, { force: true });
-    lock.close();
-  }
+  // The last holder may have removed the file between its opening and its locking here.
+  if (inodeOf(lockPath) !== inode) throw refusal;
+  stack.defer(() => rmSync(lockPath, { force: true }));
+  removeDrafts(path);
+  return stack.move();
 }

@@ -1,8 +1,8 @@
 import { type Session, sqlName } from "../duckdb/session.ts";
+import type { Records } from "../input/formats/warehouse/schema.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { counted } from "../support/wording.ts";
-import type { Records } from "./schema.ts";
 
 /** What an import did, in visits. */
 export interface VisitChanges {

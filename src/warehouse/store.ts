@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { type Session, withSession } from "../duckdb/session.ts";
+import { Session } from "../duckdb/session.ts";
 import { fileKind } from "../input/files/file-kind.ts";
-import type { SourceContext } from "../input/source.ts";
+import { attachDuckDb } from "../input/formats/databases/attach.ts";
+import { describeWarehouse, type Warehouse } from "../input/formats/warehouse/schema.ts";
+import type { SourceContext } from "../input/source/source.ts";
 import { SequelaError } from "../support/errors.ts";
-import { attachDuckDb } from "./attach.ts";
 import type { Incoming } from "./incoming.ts";
 import { compareVisits, countVisits, mergedRecords, type VisitChanges } from "./merge.ts";
-import { describeWarehouse, type Warehouse } from "./schema.ts";
 import { writeWarehouse } from "./write.ts";
 
 async function openWarehouse(session: Session, path: string): Promise<Warehouse | undefined> {
@@ -19,7 +19,8 @@ async function openWarehouse(session: Session, path: string): Promise<Warehouse 
 export async function warehouseExists(path: string): Promise<boolean> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats || (stats.isFile() && stats.size === 0)) return false;
-  if (stats.isFile() && (await withSession({}, (session) => openWarehouse(session, path)))) return true;
+  await using session = new Session();
+  if (stats.isFile() && (await openWarehouse(session, path))) return true;
   throw new SequelaError(`${path} is not a warehouse, and importing would destroy it. Give --into another name.`);
 }
 

@@ -1,14 +1,14 @@
 import { DATE_ROLES, dateReading, decideDateOrders } from "../cleaning/dates.ts";
-import { DIAGNOSIS_ROLES, type Role } from "../input/columns/roles.ts";
 import { roleOfField } from "../input/formats/slots.ts";
 import { type Cell, stageRows } from "../input/formats/staging.ts";
-import type { SourceContext } from "../input/source.ts";
+import type { Records } from "../input/formats/warehouse/schema.ts";
+import { DIAGNOSIS_ROLES, type Role } from "../input/source/roles.ts";
+import type { SourceContext } from "../input/source/source.ts";
 import { parseAge, parseAgeUnit } from "../input/values/age.ts";
 import { type DateOrder, parseDate, printDate } from "../input/values/date.ts";
 import { parseIcdVersion, parseRank } from "../input/values/diagnosis.ts";
 import { parseVisitOrder } from "../input/values/stay.ts";
 import { isMissing, isUnknown, parseOptionalNumber } from "../input/values/text.ts";
-import type { Records } from "./schema.ts";
 
 /** The roles whose values can be wrong. Each parser gives undefined for such a value. */
 export const PARSERS: Partial<Record<Role, (text: string) => unknown>> = {

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { chmod, copyFile, open } from "node:fs/promises";
 import { join } from "node:path";
 import { type Session, sqlText } from "../duckdb/session.ts";
+import { FORMAT_VERSION, type Warehouse } from "../input/formats/warehouse/schema.ts";
 import { writeAtomically } from "../support/temporary.ts";
-import { FORMAT_VERSION, type Warehouse } from "./schema.ts";
 
 const OWNER_ONLY = 0o600;
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { unzipSync, zipSync } from "fflate";
-import Sqlite from "libsql";
 import { expect, it } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { importRecords } from "../../src/api/import.ts";
@@ -169,7 +169,7 @@ const SAMPLES = {
         ]).toFile(path),
       ),
   ],
-  SQLite: [[byte, cut], () => oneFile("a.db", (path) => new Sqlite(path).exec(EXAMPLE_SCHEMA))],
+  SQLite: [[byte, cut], () => oneFile("a.db", (path) => new DatabaseSync(path).exec(EXAMPLE_SCHEMA))],
   warehouse: [
     [byte, cut],
     () => oneFile("a.duckdb", (into) => importRecords(scratch.write("a.csv", "patient_id,code\n1,I10"), { into })),

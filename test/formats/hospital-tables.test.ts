@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { sqlText, withSession } from "../../src/duckdb/session.ts";
+import { sqlText } from "../../src/duckdb/session.ts";
 import { kindOfTitle } from "../../src/input/formats/table-kinds.ts";
 import { scratchFolder } from "../support/files.ts";
+import { runSql } from "../support/sql.ts";
 import { folderOf, read } from "./support.ts";
 
 const scratch = scratchFolder();
@@ -125,7 +126,7 @@ describe("a hospital's own tables", () => {
       (name) =>
         `CREATE TABLE own.${name.slice(0, -4)} AS FROM read_csv(${sqlText(join(folder, name))}, all_varchar = true)`,
     );
-    await withSession({}, (session) => session.run([`ATTACH ${sqlText(path)} AS own`, ...copies].join(";")));
+    await runSql([`ATTACH ${sqlText(path)} AS own`, ...copies].join(";"));
     expect((await read(path)).visits).toEqual(VISITS);
   });
 });

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { AROSE_IN_STAY, PRESENT_ON_ADMISSION } from "../../src/cohort/cohort.ts";
-import { sqlText, withSession } from "../../src/duckdb/session.ts";
+import { sqlText } from "../../src/duckdb/session.ts";
 import { scratchFolder } from "../support/files.ts";
+import { runSql } from "../support/sql.ts";
 import { folderOf, read } from "./support.ts";
 
 const scratch = scratchFolder();
@@ -141,7 +142,7 @@ it("reads Synthea's conditions, and not its allergies", async () => {
 
 describe("MEDS", () => {
   async function writeParquet(path: string, select: string) {
-    await withSession({}, (session) => session.run(`COPY (${select}) TO ${sqlText(scratch.write(path, ""))}`));
+    await runSql(`COPY (${select}) TO ${sqlText(scratch.write(path, ""))}`);
   }
   const events = (rows: string) =>
     `SELECT subject_id, time::TIMESTAMP AS time, code FROM (VALUES ${rows}) AS t(subject_id, time, code)`;

@@ -1,11 +1,12 @@
 import { mkdirSync, readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import iconv from "iconv-lite";
 import { describe, expect, test, vi } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { readCohort } from "../../src/cleaning/read-cohort.ts";
-import { sqlText, withSession } from "../../src/duckdb/session.ts";
+import { sqlText } from "../../src/duckdb/session.ts";
 import { readSideTable } from "../../src/input/side-table.ts";
+import { encode } from "../support/encode.ts";
+import { runSql } from "../support/sql.ts";
 import { read, readingFolder } from "./reading.ts";
 
 const { write, path, readFile } = readingFolder();
@@ -30,13 +31,13 @@ describe("a file as people save it gives the same cohort", () => {
     ["quotes and spaces", CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll(",", ", "), 0],
     ["a byte-order mark and CRLF", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`, 0],
     ["two kinds of line end", CLEAN.replace("I10\n", "I10\r\n"), 0],
-    ["UTF-16", iconv.encode(CLEAN, "utf16"), 0],
-    ["UTF-16 without a mark", iconv.encode(CLEAN, "utf16le"), 0],
+    ["UTF-16", encode(CLEAN, "utf-16"), 0],
+    ["UTF-16 without a mark", encode(CLEAN, "utf-16le"), 0],
     ["a separator ending each line", CLEAN.replaceAll("\n", ",\n"), 0],
     ["blank lines", CLEAN.replaceAll("\n", "\n\n  \n"), 0],
     ["other case and spacing", ` Patient ID ,DATE,Diagnosis Code\n${ROWS}`, 0],
-    ["Chinese headers in GBK", iconv.encode(`患者编号,入院日期,诊断编码\n${ROWS}`, "gbk"), 0],
-    ["Spanish headers in Windows-1252", iconv.encode(`ID Paciente,Fecha de ingreso,Código\n${ROWS}`, "win1252"), 0],
+    ["Chinese headers in GBK", encode(`患者编号,入院日期,诊断编码\n${ROWS}`, "gbk"), 0],
+    ["Spanish headers in Windows-1252", encode(`ID Paciente,Fecha de ingreso,Código\n${ROWS}`, "windows-1252"), 0],
     ["a sep= line", `sep=;\n${CLEAN.replaceAll(",", ";")}`, 1],
     ["titles", `Diagnoses, by patient\nExported:,2024-01-31,\n\n${CLEAN}`, 2],
     ["footers", `${CLEAN}Total,,3\n\n(3 rows affected)\n`, 2],
@@ -48,17 +49,29 @@ describe("a file as people save it gives the same cohort", () => {
     expect(Object.values(excluded).reduce((a, b) => a + b, 0)).toBe(linesCounted);
   });
 
-  test.each(["utf8", "gbk", "utf16"])("Chinese disease names in %s are intact", async (encoding) => {
-    const { histories } = await readFile(iconv.encode("id,diagnosis\n1,高血压\n1,2型糖尿病\n", encoding));
+  test.each(["utf-8", "gbk", "utf-16"])("Chinese disease names in %s are intact", async (encoding) => {
+    const { histories } = await readFile(encode("id,diagnosis\n1,高血压\n1,2型糖尿病\n", encoding));
     expect(histories).toEqual({ 1: ["高血压 2型糖尿病"] });
+  });
+
+  test.each([
+    ["windows-1252", ["Infecção"]],
+    ["windows-1252", ["Gefäßverschluß", "Übelkeit", "Ödem"]],
+    ["shift_jis", ["高血圧症", "うっ血性心不全"]],
+    ["windows-1251", ["Гипертония", "Стенокардия"]],
+  ])("names in %s are intact: %s", async (encoding, names) => {
+    const { histories } = await readFile(
+      encode(`id,diagnosis\n${names.map((name) => `1,${name}\n`).join("")}`, encoding),
+    );
+    expect(histories).toEqual({ 1: [names.join(" ")] });
   });
 
   test("an encoding that shows only far down is still found, and can be named", async () => {
     const text = `id,diagnosis\n${"1,Gout\n".repeat(30_000)}2,Ménière – acute\n`;
-    const found = await readFile(iconv.encode(text, "win1252"));
+    const found = await readFile(encode(text, "windows-1252"));
     expect(found.histories[2]).toEqual(["Ménière – acute"]);
     expect(found.notices).toContain("windows-1252");
-    expect((await readFile(iconv.encode("id,dx\n1,Łupież\n", "latin2"), { encoding: "latin2" })).histories[1]).toEqual([
+    expect((await readFile(encode("id,dx\n1,Łupież\n", "latin2"), { encoding: "latin2" })).histories[1]).toEqual([
       "Łupież",
     ]);
   });
@@ -85,7 +98,7 @@ describe("a file as people save it gives the same cohort", () => {
   test("Parquet's numbers, dates and lists are read as text", async () => {
     const rows = "(1, DATE '2020-01-15', ['I10', 'E11.9']), (2, DATE '2020-02-20', ['J44']), (3, NULL, NULL)";
     const copy = `COPY (FROM (VALUES ${rows}) AS t(patient_id, date, codes)) TO ${sqlText(path("typed.parquet"))}`;
-    await withSession({}, (session) => session.run(copy));
+    await runSql(copy);
     expect(await read(path("typed.parquet"))).toMatchObject({ histories: HISTORIES, excluded: { "no code": 1 } });
   });
 
@@ -219,7 +232,7 @@ describe("a column that was not read", () => {
 });
 
 test("an abort rejects with its reason and leaves no private copy", async () => {
-  const input = write("wide text.csv", iconv.encode(CLEAN + MANY_ROWS, "utf16"));
+  const input = write("wide text.csv", encode(CLEAN + MANY_ROWS, "utf-16"));
   mkdirSync(path("temporary"));
   vi.stubEnv("TMPDIR", path("temporary"));
   const controller = new AbortController();
@@ -243,9 +256,9 @@ describe("a side table", () => {
   const rowsOf = async (content) => (await readSideTable(write("side.csv", content), spec)).rows;
 
   test("is read as people save it, with line numbers", async () => {
-    const content = iconv.encode(
+    const content = encode(
       'Weights\r\n\r\nPeso;Code\r\n0,5; E11\r\n;\r\nPeso;Code\r\n"1";I10\r\n1,5;Total\r\n',
-      "utf16",
+      "utf-16",
     );
     expect(await rowsOf(content)).toEqual([
       { line: 4, code: "E11", weight: "0,5" },

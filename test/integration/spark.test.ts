@@ -3,13 +3,14 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { digestRules } from "../../bench/digest.ts";
-import { childrenOf, sparkArguments, withSparkCluster } from "../../bench/spark-cluster.ts";
+import { childrenOf, sparkArguments, startSparkCluster } from "../../bench/spark-cluster.ts";
 import { mine } from "../../src/api/mine.ts";
-import { sqlText, withSession } from "../../src/duckdb/session.ts";
+import { sqlText } from "../../src/duckdb/session.ts";
 import { writeTable } from "../../src/output/write.ts";
 import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { sequela } from "../support/command.ts";
 import { PUBLIC_DATA, publicFile, scratchFolder } from "../support/files.ts";
+import { runSql } from "../support/sql.ts";
 
 const scratch = scratchFolder();
 const hasMicromamba = spawnSync("micromamba", ["--version"]).status === 0;
@@ -54,20 +55,19 @@ describe.skipIf(!hasMicromamba)("Spark, with two executor processes", () => {
     const parquet = scratch.path("hospital.parquet");
     // A column of numbers with a gap in it comes out of pandas as doubles.
     const typed = `SELECT * REPLACE (strftime(date, '%Y%m%d')::DOUBLE AS date) FROM ${sqlText(csv)}`;
-    await withSession({}, (session) => session.run(`COPY (${typed}) TO ${sqlText(parquet)}`));
+    await runSql(`COPY (${typed}) TO ${sqlText(parquet)}`);
 
-    await withSparkCluster("1g", async (cluster) => {
-      const options = { minWeightedCount: 8, excludeUncured: true };
-      const { table, cohort, weights } = await mine(csv, options);
-      expect([table.rowCount > 1000, weights]).toEqual([true, "learned"]);
-      expect(await mineWithLoss(folder, options, cluster)).toMatchObject({ table, cohort, weights });
+    await using cluster = await startSparkCluster("1g");
+    const options = { minWeightedCount: 8, excludeUncured: true };
+    const { table, cohort, weights } = await mine(csv, options);
+    expect([table.rowCount > 1000, weights]).toEqual([true, "learned"]);
+    expect(await mineWithLoss(folder, options, cluster)).toMatchObject({ table, cohort, weights });
 
-      const args = ["mine", parquet, "--weights", "none", "--min-support", "1%", "--since", "2017", "--format", "csv"];
-      expect(sequela([...args, ...sparkArguments(cluster)])).toEqual({
-        ...sequela(args),
-        stderr: expect.any(String),
-        status: 0,
-      });
+    const args = ["mine", parquet, "--weights", "none", "--min-support", "1%", "--since", "2017", "--format", "csv"];
+    expect(sequela([...args, ...sparkArguments(cluster)])).toEqual({
+      ...sequela(args),
+      stderr: expect.any(String),
+      status: 0,
     });
   });
 
@@ -81,14 +81,13 @@ describe.skipIf(!hasMicromamba)("Spark, with two executor processes", () => {
         "nhds-categories": { weights: "none", minCount: 30 },
         "nhds-weighted": { weights: publicFile("../answers/nhds-weights.csv"), minCount: 1, minWeightedCount: 6 },
       };
-      await withSparkCluster("1g", async (cluster) => {
-        for (const [name, options] of Object.entries(jobs)) {
-          const { input, rules, sha256 } = answers.find((answer) => answer.name === name);
-          const { table } = await mineWithLoss(publicFile(input), options, cluster);
-          await writeTable(table, scratch.path("rules.csv"));
-          expect(digestRules(scratch.path("rules.csv"))).toEqual({ rules, sha256 });
-        }
-      });
+      await using cluster = await startSparkCluster("1g");
+      for (const [name, options] of Object.entries(jobs)) {
+        const { input, rules, sha256 } = answers.find((answer) => answer.name === name);
+        const { table } = await mineWithLoss(publicFile(input), options, cluster);
+        await writeTable(table, scratch.path("rules.csv"));
+        expect(digestRules(scratch.path("rules.csv"))).toEqual({ rules, sha256 });
+      }
     },
     600_000,
   );

@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { sqlPath, withSession } from "../../src/duckdb/session.ts";
+import { Session, sqlPath } from "../../src/duckdb/session.ts";
 import { csvChunks } from "../../src/output/csv.ts";
 import { type Table, tableOf } from "../../src/output/table.ts";
 import { renderTable } from "../../src/output/text.ts";
@@ -91,7 +91,8 @@ describe("a result file", () => {
     const json = JSON.parse(readFileSync(scratch.path("a.json"), "utf8"));
     expect([json.length, json.at(-1)]).toEqual([2 * rows.length, rows.at(-1)]);
     const query = `SELECT count(*), min(code), max(count), max(share) FROM read_parquet(${sqlPath(scratch.path("a[1].parquet"))})`;
-    expect(await withSession({}, (session) => session.rows(query))).toEqual([["240000", "00", "119999", "14999.875"]]);
+    await using session = new Session();
+    expect(await session.rows(query)).toEqual([["240000", "00", "119999", "14999.875"]]);
   });
 
   it("is left as it was when writing is stopped", async () => {

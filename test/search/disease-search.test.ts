@@ -22,7 +22,7 @@ const categories = modelOf("icd10", "category", [
   ["K44", "Diaphragmatic hernia", 60],
   ["M17", "Osteoarthritis of knee", 100],
   ["N18", "Chronic kidney disease (CKD)", 450],
-  ["R63", "Symptoms concerning food, and fluid intake", 30],
+  ["R63", "Symptoms concerning food, and fluid sink", 30],
   ["Z83", "Family history of diabetes", 70],
 ]);
 
@@ -86,7 +86,7 @@ test.each([
   ["mi", [["I21"]]],
   ["E11 N18", [["E11"], ["N18"]]],
   ["diabetes mell, kidney", [["E10", "E11"], ["N18"]]],
-  ["Symptoms concerning food, and fluid intake", [["R63"]]],
+  ["Symptoms concerning food, and fluid sink", [["R63"]]],
   ["no such thing", [[]]],
 ])("the filter %j asks for %j", (text, expected) => {
   const asked = selectionsOf(categories, text).map((selection) => categories.diseases.filter((_, i) => selection[i]));

@@ -1,16 +1,17 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
-import Sqlite from "libsql";
 import { describe, expect, it } from "vitest";
 import { importRecords } from "../../src/api/import.ts";
 import { readCohort } from "../../src/cleaning/read-cohort.ts";
-import { sqlText, withSession } from "../../src/duckdb/session.ts";
+import { sqlText } from "../../src/duckdb/session.ts";
 import { writeAtomically } from "../../src/support/temporary.ts";
 import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { read } from "../formats/support.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
+import { runSql } from "../support/sql.ts";
 import { EXAMPLE_SCHEMA, EXAMPLE_VISITS } from "./example.ts";
 
 const scratch = scratchFolder();
@@ -183,9 +184,7 @@ describe("a warehouse", () => {
     const into = await warehouseOf(FIRST);
     const cut = scratch.write("cut.duckdb", readFileSync(into).subarray(0, 20_000));
     await expect(read(cut)).rejects.toThrow(/damaged/);
-    await withSession({}, (session) =>
-      session.run(`ATTACH ${sqlText(into)} AS w; UPDATE w.sequela_warehouse SET format_version = 99`),
-    );
+    await runSql(`ATTACH ${sqlText(into)} AS w; UPDATE w.sequela_warehouse SET format_version = 99`);
     await expect(read(into)).rejects.toThrow(/format 99.*Upgrade Sequela/);
     await expect(importRecords(csv(...FIRST), { into })).rejects.toThrow(/format 99/);
   });
@@ -205,7 +204,7 @@ describe("a warehouse", () => {
 
 describe("SQLite", () => {
   function database(name: string, sql: string) {
-    const connection = new Sqlite(scratch.path(name));
+    const connection = new DatabaseSync(scratch.path(name));
     connection.exec(sql);
     connection.close();
     return scratch.path(name);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { ColumnMap } from "../../input/columns/roles.ts";
 import { CODE_SYSTEMS } from "../../input/options.ts";
+import type { ColumnMap } from "../../input/source/roles.ts";
 import { toList, toNumber } from "./values.ts";
 
 /** Parses ROLE=COLUMN[,COLUMN…], of which one option may hold several: `patient_id=pid,code=dx1,dx2`. */

@@ -1,5 +1,5 @@
+import { ROLES, type Role } from "../source/roles.ts";
 import { wordOf } from "../values/text.ts";
-import { ROLES, type Role } from "./roles.ts";
 
 /** The usual names of each role's column, as `normalName` spells them. Where a table has several, the earliest wins. */
 const USUAL_NAMES: Record<Role, string> = {

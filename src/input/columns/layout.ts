@@ -1,7 +1,7 @@
 import { SequelaError } from "../../support/errors.ts";
 import { firstFew } from "../../support/wording.ts";
+import { type ColumnMap, DIAGNOSIS_ROLES, type Layout, ROLES, type Role, VISIT_ROLES } from "../source/roles.ts";
 import { isFurtherCodeName, isMainCodeName, normalName, numberedReadings, placeAmongNames } from "./column-names.ts";
-import { type ColumnMap, DIAGNOSIS_ROLES, type Layout, ROLES, type Role, VISIT_ROLES } from "./roles.ts";
 
 export interface LayoutOptions {
   map?: ColumnMap;

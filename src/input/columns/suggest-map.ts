@@ -1,9 +1,9 @@
-import { splitCell } from "../../cleaning/code-cells.ts";
 import { possibleVersions } from "../../codes/icd.ts";
 import type { Session } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { firstFew } from "../../support/wording.ts";
-import type { SqlTable } from "../source.ts";
+import type { SqlTable } from "../source/source.ts";
+import { splitCell } from "../values/code-cells.ts";
 import { parseDate } from "../values/date.ts";
 import { isMissing } from "../values/text.ts";
 import { isUsualName } from "./column-names.ts";

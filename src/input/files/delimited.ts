@@ -3,9 +3,9 @@ import { possibleVersions } from "../../codes/icd.ts";
 import { type Session, sqlName, sqlPath, sqlText } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { withCommas } from "../../support/wording.ts";
-import type { SqlTable } from "../source.ts";
+import type { SqlTable } from "../source/source.ts";
 import { isMissing } from "../values/text.ts";
-import { decodeText, detectEncoding, detectFileEncoding, textChunks, UTF8, wholeLines, writeCopy } from "./encoding.ts";
+import { decodeText, detectFileEncoding, textChunks, UTF8, wholeLines, writeCopy } from "./encoding.ts";
 import { readHead } from "./file-kind.ts";
 import { withTotalsMarked } from "./footers.ts";
 import { distinctNames, filledCount, findDialect, splitRows } from "./header.ts";
@@ -60,7 +60,7 @@ async function findLine(file: DelimitedFile, column: string, value: string): Pro
   for await (const text of wholeLines(textChunks(file.path, UTF8))) {
     for (const line of text.slice(0, -1).split("\n")) {
       number++;
-      const [row] = line.includes(clue) ? await splitRows(line, file.separator) : [];
+      const [row] = line.includes(clue) ? splitRows(line, file.separator) : [];
       if (row?.cells[index]?.trim() === value.trim()) return `line ${number}`;
     }
   }
@@ -103,14 +103,14 @@ export async function openDelimited(
   { repairs, encoding: given }: { repairs: Repairs; encoding?: string },
 ): Promise<DelimitedFile> {
   const head = await readHead(path, SAMPLE_BYTES);
-  const encoding = given ?? (await (repairs.recode ? detectFileEncoding(path) : detectEncoding(head.bytes)));
-  const sample = await decodeText(head.bytes, encoding);
+  const encoding = given ?? (await detectFileEncoding(path, repairs.recode ? undefined : SAMPLE_BYTES));
+  const sample = decodeText(head.bytes, encoding);
   if (head.bytes.length === SAMPLE_BYTES && !sample.includes("\n")) {
     throw new SequelaError(
       `${name} starts with a line of over 128 KB, which is no header. Export a table with only the columns that are needed.`,
     );
   }
-  const { separator, rows, header } = await findDialect(sample);
+  const { separator, rows, header } = findDialect(sample);
   if (header < 0) throw new SequelaError(`${name} is empty. Export it again, with a header and its rows.`);
 
   const { line } = rows[header];

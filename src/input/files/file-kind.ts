@@ -31,9 +31,9 @@ function isGzip(bytes: Buffer): boolean {
 }
 
 /** A file's bytes, unpacked if it is gzipped. */
-export async function* unpackedChunks(path: string): AsyncGenerator<Buffer> {
+export async function* unpackedChunks(path: string, chunkBytes = 2 ** 20): AsyncGenerator<Buffer> {
   const gzipped = isGzip(readBytes(path, 0, 2));
-  const stored = createReadStream(path, { highWaterMark: gzipped ? HEAD_BYTES : 2 ** 20 });
+  const stored = createReadStream(path, { highWaterMark: gzipped ? HEAD_BYTES : chunkBytes });
   let stream: Readable = stored;
   if (gzipped) {
     stream = stored.pipe((await import("node:zlib")).createGunzip({ chunkSize: 4 * HEAD_BYTES }));

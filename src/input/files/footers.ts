@@ -40,7 +40,7 @@ export async function withTotalsMarked(
   columns: string[],
 ): Promise<string> {
   for (const line of (await lastLines(path)).slice(0, MOST_FOOTER_LINES)) {
-    const cells = (await splitRows(line, separator, 1))[0]?.cells ?? [];
+    const cells = splitRows(line, separator, 1)[0]?.cells ?? [];
     const label = labelOfTotals(cells);
     if (label < 0 || label >= columns.length) continue;
     const isTotals = `trim(${sqlName(columns[label])}) = ${sqlText(cells[label].trim())}`;

@@ -1,3 +1,4 @@
+import { parse } from "csv-parse/sync";
 import { isUsualName } from "../columns/column-names.ts";
 import { tidyText } from "../values/text.ts";
 
@@ -20,13 +21,8 @@ export function filledCount(cells: readonly string[]): number {
   return cells.reduce((count, cell) => count + (cell.trim() === "" ? 0 : 1), 0);
 }
 
-/** The rows of delimited text. Lenient, and quick to start where there are no quotes. */
-export async function splitRows(text: string, separator: string, most?: number): Promise<Row[]> {
-  const lines = text.split("\n", most);
-  if (!lines.some((line) => line.includes('"'))) {
-    return lines.map((line, index) => ({ line: index + 1, cells: line.split(separator) }));
-  }
-  const { parse } = await import("csv-parse/sync");
+/** The rows of delimited text, read leniently. */
+export function splitRows(text: string, separator: string, most?: number): Row[] {
   const lenient = { relax_quotes: true, relax_column_count: true, skip_records_with_error: true, ltrim: true };
   const records: string[][] = parse(text, { ...lenient, delimiter: separator, record_delimiter: "\n", to: most });
   let next = 1;
@@ -97,7 +93,7 @@ function regularity({ rows, header }: Dialect): number {
 }
 
 /** Finds the separator and the header of delimited text, from its start. */
-export async function findDialect(text: string, isName: NameTest = isUsualName): Promise<Dialect> {
+export function findDialect(text: string, isName: NameTest = isUsualName): Dialect {
   const declared = SEPARATOR_LINE.exec(text);
   const sample = declared ? text.slice(declared[0].length - 1) : text;
   const start = sample.split("\n", SAMPLE_ROWS).join("\n");
@@ -108,7 +104,7 @@ export async function findDialect(text: string, isName: NameTest = isUsualName):
     candidates.push(!isName(firstLine) && firstLine.split(" ").filter(isName).length > 1 ? " " : ",");
   const dialects: Dialect[] = [];
   for (const separator of candidates) {
-    const rows = await splitRows(sample, separator, SAMPLE_ROWS);
+    const rows = splitRows(sample, separator, SAMPLE_ROWS);
     const cells = rows.map((row) => row.cells);
     dialects.push({ separator, rows, header: findHeader(cells, isName) });
   }
@@ -118,5 +114,5 @@ export async function findDialect(text: string, isName: NameTest = isUsualName):
   const [best] = dialects.sort((a, b) => names(b) - names(a) || regularity(b) - regularity(a));
   const [first] = best.rows;
   if (names(best) > 0 || first?.cells.length !== 1 || !isName(first.cells[0])) return best;
-  return { separator: "\t", rows: await splitRows(sample, "\t", SAMPLE_ROWS), header: 0 };
+  return { separator: "\t", rows: splitRows(sample, "\t", SAMPLE_ROWS), header: 0 };
 }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type Session, sqlName, sqlPath } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
-import { addAllExcluded } from "../exclusions.ts";
-import type { SqlTable } from "../source.ts";
+import { addAllExcluded } from "../source/exclusions.ts";
+import type { SqlTable } from "../source/source.ts";
 import { type DelimitedFile, openDelimited, type Repairs } from "./delimited.ts";
 import { UTF8, writeCopy } from "./encoding.ts";
 import { kindOfBytes, readHead, unpackedChunks } from "./file-kind.ts";

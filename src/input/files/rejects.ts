@@ -2,7 +2,7 @@ import type { Session } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { counted } from "../../support/wording.ts";
 import { numberedReadings } from "../columns/column-names.ts";
-import { addExcluded, REASONS } from "../exclusions.ts";
+import { addExcluded, REASONS } from "../source/exclusions.ts";
 import { type DelimitedFile, LONGEST_LINE_BYTES, MOST_REJECTS, type Repairs } from "./delimited.ts";
 import { unpackedChunks } from "./file-kind.ts";
 import { lastLines } from "./footers.ts";
@@ -37,7 +37,7 @@ async function loadRejects(file: DelimitedFile, session: Session): Promise<Rejec
   const rejects: Reject[] = [];
   for (const [kind, line, byte] of rows) {
     const text = (line ?? "").replace(/^[\r\n]+/, "").trimEnd();
-    const [row] = await splitRows(text, file.separator, 1);
+    const [row] = splitRows(text, file.separator, 1);
     rejects.push({ kind: kind ?? "", text, byte: Number(byte), cells: row?.cells ?? [text] });
   }
   return rejects;

@@ -1,5 +1,5 @@
 import { columnNamed } from "../columns/layout.ts";
-import type { Source, SourceContext, SqlTable } from "../source.ts";
+import type { Source, SourceContext, SqlTable } from "../source/source.ts";
 
 /** A table on offer: a file, a sheet, or a table of a database. Nothing is read until it is asked for. */
 export interface CatalogTable {

@@ -1,4 +1,4 @@
-import type { Source, SourceContext } from "../source.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findColumn, findTables } from "./catalog.ts";
 import { derived, type Field, type Fields, labelled, load, partsOf } from "./fields.ts";
 import { joinTables } from "./join.ts";

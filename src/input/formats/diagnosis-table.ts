@@ -1,7 +1,7 @@
 import { sqlName } from "../../duckdb/session.ts";
-import type { Layout } from "../columns/roles.ts";
 import { distinctNames } from "../files/header.ts";
-import type { DiagnosisTable } from "../source.ts";
+import type { Layout } from "../source/roles.ts";
+import type { DiagnosisTable } from "../source/source.ts";
 import type { Loaded } from "./fields.ts";
 import { layoutOfFields } from "./slots.ts";
 

@@ -1,7 +1,7 @@
 import { type Session, sqlName, sqlText } from "../../duckdb/session.ts";
 import { firstFew } from "../../support/wording.ts";
-import type { Role } from "../columns/roles.ts";
-import type { CodeName, SourceContext, SqlTable } from "../source.ts";
+import type { Role } from "../source/roles.ts";
+import type { CodeName, SourceContext, SqlTable } from "../source/source.ts";
 import { type CatalogTable, findColumn } from "./catalog.ts";
 import { freshName } from "./staging.ts";
 

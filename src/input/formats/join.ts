@@ -1,8 +1,8 @@
 import { sqlName } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { counted } from "../../support/wording.ts";
-import { type Role, VISIT_ROLES } from "../columns/roles.ts";
-import type { DiagnosisTable, SourceContext } from "../source.ts";
+import { type Role, VISIT_ROLES } from "../source/roles.ts";
+import type { DiagnosisTable, SourceContext } from "../source/source.ts";
 import { diagnosisTableOf } from "./diagnosis-table.ts";
 import { type Loaded, load, type Part } from "./fields.ts";
 import { freshName } from "./staging.ts";

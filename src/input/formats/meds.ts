@@ -1,7 +1,7 @@
 import { SequelaError } from "../../support/errors.ts";
 import { counted } from "../../support/wording.ts";
-import { REASONS } from "../exclusions.ts";
-import type { Source, SourceContext } from "../source.ts";
+import { REASONS } from "../source/exclusions.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findTables } from "./catalog.ts";
 import { fieldSql, load, partsOf, scanOf, withValues } from "./fields.ts";
 import { joinTables } from "./join.ts";

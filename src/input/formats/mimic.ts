@@ -1,4 +1,4 @@
-import type { Source, SourceContext } from "../source.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findColumn, findTables } from "./catalog.ts";
 import { derived, load, loadNames, partsOf } from "./fields.ts";
 import { joinTables } from "./join.ts";

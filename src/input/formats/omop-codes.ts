@@ -1,7 +1,7 @@
 import { possibleVersions } from "../../codes/icd.ts";
 import type { IcdVersion } from "../../codes/vocabulary.ts";
-import { REASONS } from "../exclusions.ts";
-import type { Source, SourceContext } from "../source.ts";
+import { REASONS } from "../source/exclusions.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import type { CatalogTable } from "./catalog.ts";
 import { fieldSql, type Loaded, load } from "./fields.ts";
 import { type Recoding, recode } from "./recode.ts";

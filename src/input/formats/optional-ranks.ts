@@ -1,4 +1,4 @@
-import type { SourceContext } from "../source.ts";
+import type { SourceContext } from "../source/source.ts";
 import { type Loaded, withValues } from "./fields.ts";
 
 /** In OMOP and FHIR ranks are optional. Unless most visits have a main diagnosis, the first of the others would pass for one. */

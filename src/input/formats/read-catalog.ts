@@ -1,7 +1,7 @@
 import { SequelaError } from "../../support/errors.ts";
 import { firstFew } from "../../support/wording.ts";
 import { checkMap } from "../columns/layout.ts";
-import type { Source, SourceContext } from "../source.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import type { CatalogTable, FormatReader } from "./catalog.ts";
 import { readCmsClaims } from "./cms.ts";
 import { readHospitalTables } from "./hospital-tables.ts";

@@ -1,5 +1,5 @@
 import type { IcdVersion } from "../../codes/vocabulary.ts";
-import type { SourceContext } from "../source.ts";
+import type { SourceContext } from "../source/source.ts";
 import { type Loaded, withValues } from "./fields.ts";
 import { type Cell, stageRows } from "./staging.ts";
 

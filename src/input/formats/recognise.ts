@@ -1,12 +1,10 @@
 import { SequelaError } from "../../support/errors.ts";
 import { firstFew } from "../../support/wording.ts";
-import { attachDuckDb } from "../../warehouse/attach.ts";
-import { readWarehouse } from "../../warehouse/read.ts";
-import { describeWarehouse } from "../../warehouse/schema.ts";
 import { type FileKind, kindOfBytes, readHead, TABLE_FORMATS } from "../files/file-kind.ts";
-import type { Source, SourceContext } from "../source.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, wholeTable } from "./catalog.ts";
 import { looksLikeAddress } from "./databases/address.ts";
+import { attachDuckDb } from "./databases/attach.ts";
 import { duckDbTables } from "./databases/duckdb-file.ts";
 import { readDatabase } from "./databases/read-database.ts";
 import { workbookTables } from "./excel/workbook.ts";
@@ -15,6 +13,8 @@ import { BadLines } from "./json/pieces.ts";
 import { openJsonRecords } from "./json/records.ts";
 import { type ListedFile, listFiles } from "./list-files.ts";
 import { readCatalog } from "./read-catalog.ts";
+import { readWarehouse } from "./warehouse/read.ts";
+import { describeWarehouse } from "./warehouse/schema.ts";
 
 type KnownFile = ListedFile & { kind: FileKind | "fhir" };
 

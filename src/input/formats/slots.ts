@@ -1,4 +1,4 @@
-import { DIAGNOSIS_ROLES, type Layout, VISIT_ROLES } from "../columns/roles.ts";
+import { DIAGNOSIS_ROLES, type Layout, VISIT_ROLES } from "../source/roles.ts";
 
 // Fields are named by role. A wide table has a slot for each diagnosis: `code`, then `code_2`, `code_3` and so on.
 

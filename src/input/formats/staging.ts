@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { sqlPath, sqlText } from "../../duckdb/session.ts";
 import { checkpoint } from "../../support/task.ts";
-import type { SourceContext, SqlTable } from "../source.ts";
+import type { SourceContext, SqlTable } from "../source/source.ts";
 
 export type Cell = string | null | undefined;
 export type CsvText = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;

@@ -1,4 +1,4 @@
-import type { Source, SourceContext } from "../source.ts";
+import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findTables } from "./catalog.ts";
 import { labelled, load, partsOf } from "./fields.ts";
 import { joinTables } from "./join.ts";

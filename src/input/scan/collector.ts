@@ -1,8 +1,8 @@
 import { SequelaError } from "../../support/errors.ts";
 import { withRoom } from "../../support/typed-arrays.ts";
 import { normalName } from "../columns/column-names.ts";
-import type { DiagnosisRole, Layout } from "../columns/roles.ts";
-import { addExcluded, REASONS } from "../exclusions.ts";
+import { addExcluded, REASONS } from "../source/exclusions.ts";
+import type { DiagnosisRole, Layout } from "../source/roles.ts";
 import { isFooterText, isMissing } from "../values/text.ts";
 import { type Batch, putInOrder } from "./batch-order.ts";
 import { Dictionary } from "./dictionary.ts";
@@ -31,7 +31,7 @@ export interface Field {
 }
 
 /** Takes in one table. */
-export interface Intake {
+export interface BatchSink {
   fields: Field[];
   /** Keeps the rows that now stand in the fields, and gives the batch's number. */
   addBatch(rows: number): number;
@@ -125,7 +125,7 @@ export class Collector {
     return { records, diagnoses, bytes };
   }
 
-  open(layout: Layout): Intake {
+  open(layout: Layout): BatchSink {
     const raw = this.#raw;
     const fields: Field[] = [];
     /** The ids of a role's columns lie side by side. */

@@ -1,4 +1,4 @@
-import type { DiagnosisRole, VisitRole } from "../columns/roles.ts";
+import type { DiagnosisRole, VisitRole } from "../source/roles.ts";
 import type { Dictionary } from "./dictionary.ts";
 
 export type VisitField = VisitRole | "stratum";

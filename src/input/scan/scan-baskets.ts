@@ -1,7 +1,7 @@
 import type { Task } from "../../support/task.ts";
-import type { Layout } from "../columns/roles.ts";
 import { detectFileEncoding, textChunks, wholeLines } from "../files/encoding.ts";
-import { BATCH_ROWS, type Collector, type Intake } from "./collector.ts";
+import type { Layout } from "../source/roles.ts";
+import { BATCH_ROWS, type BatchSink, type Collector } from "./collector.ts";
 import { EMPTY } from "./dictionary.ts";
 import { TextKeys } from "./text-keys.ts";
 
@@ -12,15 +12,15 @@ const SPACE = 32;
 export const BASKET_LAYOUT: Layout = { visit: { patient_id: "(line number)" }, diagnoses: [{ code: "(items)" }] };
 
 class BasketWriter {
-  readonly #intake: Intake;
+  readonly #sink: BatchSink;
   readonly #items = new TextKeys(BATCH_ROWS);
   #rows = 0;
   #lines = 0;
   /** The current line's number in the dictionary of patients, once it has an item. */
   #patient = EMPTY;
 
-  constructor(intake: Intake) {
-    this.#intake = intake;
+  constructor(sink: BatchSink) {
+    this.#sink = sink;
   }
 
   /** Takes in whole lines. */
@@ -37,7 +37,7 @@ class BasketWriter {
   }
 
   #addItem(view: DataView, start: number, length: number): void {
-    const { fields } = this.#intake;
+    const { fields } = this.#sink;
     if (this.#patient === EMPTY) this.#patient = fields[0].dictionary.idOfText(String(this.#lines + 1));
     fields[0].ids[this.#rows] = this.#patient;
     this.#items.setBytes(this.#rows, view, start, length);
@@ -45,10 +45,10 @@ class BasketWriter {
   }
 
   flush(): void {
-    const { dictionary, ids } = this.#intake.fields[1];
+    const { dictionary, ids } = this.#sink.fields[1];
     dictionary.numberBatch(this.#items, this.#rows, ids);
     this.#items.clear();
-    this.#intake.addBatch(this.#rows);
+    this.#sink.addBatch(this.#rows);
     this.#rows = 0;
   }
 }

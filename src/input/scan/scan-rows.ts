@@ -1,6 +1,6 @@
 import { SequelaError } from "../../support/errors.ts";
 import { checkpoint, type Task } from "../../support/task.ts";
-import { BATCH_ROWS, type Intake } from "./collector.ts";
+import { BATCH_ROWS, type BatchSink } from "./collector.ts";
 
 /** One row of a table, by column name. An array of codes is several diagnoses. */
 export type InputRecord = Readonly<Record<string, unknown>> | object;
@@ -22,17 +22,17 @@ function checkRecord(record: unknown): asserts record is Record<string, unknown>
 
 /** Takes in records one at a time. Call `flush` after the last. */
 class RowWriter {
-  readonly #intake: Intake;
+  readonly #sink: BatchSink;
   readonly #lastValues: unknown[] = [];
   #rows = 0;
 
-  constructor(intake: Intake) {
-    this.#intake = intake;
+  constructor(sink: BatchSink) {
+    this.#sink = sink;
   }
 
   /** Gives true when it has just completed a batch. */
   add(record: Readonly<Record<string, unknown>>): boolean {
-    const { fields } = this.#intake;
+    const { fields } = this.#sink;
     const row = this.#rows++;
     for (let i = 0; i < fields.length; i++) {
       const { column, dictionary, ids } = fields[i];
@@ -47,7 +47,7 @@ class RowWriter {
   }
 
   flush(): void {
-    this.#intake.addBatch(this.#rows);
+    this.#sink.addBatch(this.#rows);
     this.#rows = 0;
   }
 }
@@ -60,7 +60,7 @@ export type Records = Iterable<InputRecord> | AsyncIterable<InputRecord>;
  */
 export async function scanRecords(
   records: Records,
-  open: (columns: string[]) => Intake | undefined,
+  open: (columns: string[]) => BatchSink | undefined,
   task: Task,
 ): Promise<number> {
   const known = new Set<string>();
@@ -73,8 +73,8 @@ export async function scanRecords(
     for (const key of latestKeys) known.add(key);
     if (known.size === before) return;
     writer?.flush();
-    const intake = open([...known]);
-    writer = intake && new RowWriter(intake);
+    const sink = open([...known]);
+    writer = sink && new RowWriter(sink);
   }
   function add(record: unknown): boolean {
     checkRecord(record);

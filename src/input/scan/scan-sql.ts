@@ -1,8 +1,8 @@
 import type * as Bindings from "@duckdb/node-bindings";
 import { bindings, type Session, sqlName } from "../../duckdb/session.ts";
-import type { Layout } from "../columns/roles.ts";
-import type { SqlTable } from "../source.ts";
-import { BATCH_ROWS, type Collector, type Intake } from "./collector.ts";
+import type { Layout } from "../source/roles.ts";
+import type { SqlTable } from "../source/source.ts";
+import { BATCH_ROWS, type BatchSink, type Collector } from "./collector.ts";
 import { readTextVector } from "./duckdb-text.ts";
 import { foreseeReading } from "./memory-needs.ts";
 
@@ -11,7 +11,7 @@ type Taker = (chunk: Bindings.DataChunk, connection: Bindings.Connection) => num
 let scans = 0;
 
 /** Registers a SQL function that takes in a batch and answers with its number in the first row, and -1 in the rest. */
-function registerIntake(connection: Bindings.Connection, take: (chunk: Bindings.DataChunk) => number): string {
+function registerBatchFunction(connection: Bindings.Connection, take: (chunk: Bindings.DataChunk) => number): string {
   const duckdb = bindings();
   const name = `take_batch_${scans++}`;
   const answer = new Int32Array(BATCH_ROWS).fill(-1);
@@ -30,7 +30,7 @@ function registerIntake(connection: Bindings.Connection, take: (chunk: Bindings.
   return name;
 }
 
-function takeChunk(duckdb: typeof Bindings, chunk: Bindings.DataChunk, { fields, addBatch }: Intake): number {
+function takeChunk(duckdb: typeof Bindings, chunk: Bindings.DataChunk, { fields, addBatch }: BatchSink): number {
   const rows = duckdb.data_chunk_get_size(chunk);
   for (const [index, field] of fields.entries()) {
     readTextVector(duckdb, duckdb.data_chunk_get_vector(chunk, index), rows, field);
@@ -54,7 +54,7 @@ function integersOf(duckdb: typeof Bindings, result: Bindings.Result): number[] 
  */
 export async function scanSql(session: Session, table: SqlTable, layout: Layout, collector: Collector): Promise<void> {
   const duckdb = bindings();
-  const intake = collector.open(layout);
+  const sink = collector.open(layout);
   const batchesBefore = collector.batchCount;
   const foresee = foreseeReading(collector.extent, session.options.memoryLimit);
   // DuckDB weighs the parts of a compound query by guesswork.
@@ -63,7 +63,7 @@ export async function scanSql(session: Session, table: SqlTable, layout: Layout,
   let failure: unknown;
   let take: Taker | undefined = (chunk, connection) => {
     try {
-      const batch = takeChunk(duckdb, chunk, intake);
+      const batch = takeChunk(duckdb, chunk, sink);
       foresee(collector.extent, knowsProgress ? duckdb.query_progress(connection).percentage / 100 : 0);
       return batch;
     } catch (error) {
@@ -73,8 +73,8 @@ export async function scanSql(session: Session, table: SqlTable, layout: Layout,
   };
   try {
     const order = await session.use(async (connection) => {
-      const name = registerIntake(connection, (chunk) => take?.(chunk, connection) ?? -1);
-      const columns = intake.fields.map(({ column }) => `${sqlName(column)}::VARCHAR`);
+      const name = registerBatchFunction(connection, (chunk) => take?.(chunk, connection) ?? -1);
+      const columns = sink.fields.map(({ column }) => `${sqlName(column)}::VARCHAR`);
       const query = `SELECT batch FROM (SELECT ${name}(${columns}) AS batch FROM ${table.sql}) WHERE batch >= 0`;
       return integersOf(duckdb, await duckdb.query(connection, query));
     });

@@ -1,9 +1,9 @@
 import { type BuildOptions, buildCohort } from "../../cleaning/build-cohort.ts";
 import type { Cohort } from "../../cohort/cohort.ts";
 import { type CohortFilter, narrowCohort } from "../../cohort/filter.ts";
-import type { VisitRole } from "../../input/columns/roles.ts";
 import { BATCH_ROWS, Collector } from "../../input/scan/collector.ts";
 import type { RawRecords } from "../../input/scan/raw-records.ts";
+import type { VisitRole } from "../../input/source/roles.ts";
 import { type Baskets, basketsOf, countItems } from "../../mining/baskets.ts";
 import type { MiningOptions } from "../../mining/options.ts";
 import { type ItemTallies, tallyItems } from "../../weights/tallies.ts";

@@ -1,5 +1,5 @@
-import { addExcluded, REASONS } from "../../input/exclusions.ts";
 import { isDecoration, isRemark } from "../../input/files/stray-lines.ts";
+import { addExcluded, REASONS } from "../../input/source/exclusions.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { counted } from "../../support/wording.ts";
 import { type Block, TO_DRIVER } from "../blocks.ts";

@@ -1,6 +1,6 @@
 import type { BuildOptions } from "../../cleaning/build-cohort.ts";
-import { columnsOfLayout, type Layout } from "../../input/columns/roles.ts";
-import { BATCH_ROWS, Collector, type Field, type Intake } from "../../input/scan/collector.ts";
+import { BATCH_ROWS, type BatchSink, Collector, type Field } from "../../input/scan/collector.ts";
+import { columnsOfLayout, type Layout } from "../../input/source/roles.ts";
 import { isMissing, tidyId } from "../../input/values/text.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { withRoom } from "../../support/typed-arrays.ts";
@@ -74,7 +74,7 @@ export class RowRouter {
   readonly #cells: Uint8Array[];
   readonly #sizes: Int32Array;
   #collector!: Collector;
-  #intake!: Intake;
+  #sink!: BatchSink;
   #fieldPlaces!: number[];
   #idColumns!: IdColumn[];
   #rows = 0;
@@ -90,14 +90,14 @@ export class RowRouter {
 
   add(line: Uint8Array, view: DataView, splitter: LineSplitter): void {
     const { starts, ends } = splitter;
-    const { fields } = this.#intake;
+    const { fields } = this.#sink;
     const row = this.#rows++ % BATCH_ROWS;
     for (let i = 0; i < fields.length; i++) {
       const place = this.#fieldPlaces[i];
       fields[i].ids[row] = fields[i].dictionary.idOfBytes(view, starts[place], ends[place] - starts[place]);
     }
     this.#copy(line, splitter, this.#partitionAt(row));
-    if (row === BATCH_ROWS - 1) this.#intake.addBatch(BATCH_ROWS);
+    if (row === BATCH_ROWS - 1) this.#sink.addBatch(BATCH_ROWS);
   }
 
   /** Yields the rows gathered, which must be used before another is added, and returns their survey. */
@@ -110,7 +110,7 @@ export class RowRouter {
       }
       if (cells.length > 0) yield { key, body: { place: this.#place, cells } };
     }
-    this.#intake.addBatch(this.#rows % BATCH_ROWS);
+    this.#sink.addBatch(this.#rows % BATCH_ROWS);
     const survey = surveyRecords(this.#collector.finish(), { rows: this.#rows, excluded: this.excluded }, options);
     this.#place[2]++;
     this.#begin();
@@ -120,8 +120,8 @@ export class RowRouter {
   #begin(): void {
     const { layout, columns, keys } = this.#job;
     this.#collector = new Collector();
-    this.#intake = this.#collector.open(layout);
-    const { fields } = this.#intake;
+    this.#sink = this.#collector.open(layout);
+    const { fields } = this.#sink;
     this.#fieldPlaces = fields.map(({ column }) => columns.indexOf(column));
     this.#idColumns = [layout.visit.patient_id, layout.visit.visit_id]
       .flatMap((name) => fields.find(({ column }) => column === name) ?? [])

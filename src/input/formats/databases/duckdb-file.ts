@@ -1,5 +1,5 @@
 import { sqlName, sqlText } from "../../../duckdb/session.ts";
-import type { SourceContext } from "../../source.ts";
+import type { SourceContext } from "../../source/source.ts";
 import type { CatalogTable } from "../catalog.ts";
 import { tablesOfColumns } from "./database.ts";
 import { catalogOf } from "./tables.ts";

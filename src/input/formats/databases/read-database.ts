@@ -1,5 +1,5 @@
 import { distinctNames } from "../../files/header.ts";
-import type { Source, SourceContext } from "../../source.ts";
+import type { Source, SourceContext } from "../../source/source.ts";
 import { type CatalogTable, wholeTable } from "../catalog.ts";
 import { readCatalog } from "../read-catalog.ts";
 import { stageTable } from "../staging.ts";

@@ -1,4 +1,3 @@
-import { pathToFileURL } from "node:url";
 import { sqlName } from "../../../duckdb/session.ts";
 import { type Driver, inBrackets, tablesOfColumns } from "./database.ts";
 
@@ -19,11 +18,15 @@ function valueSql(name: string, type: string | null): string {
 }
 
 export async function openSqlite(path: string): Promise<Driver> {
-  const { default: Sqlite } = await import("libsql");
-  const database = new Sqlite(`${pathToFileURL(path)}?mode=ro`);
-  const rowsOf = <Row>(query: string): Iterable<Row> => database.prepare(query).raw().iterate() as Iterable<Row>;
+  const { DatabaseSync } = await import("node:sqlite");
+  const database = new DatabaseSync(path, {
+    readOnly: true,
+    returnArrays: true,
+    timeout: WAIT_FOR_WRITER_MILLISECONDS,
+  });
+  const rowsOf = <Row>(query: string): Iterable<Row> => database.prepare(query).iterate() as Iterable<Row>;
   const fieldsOf = (query: string) => database.prepare(`SELECT * FROM ${inBrackets(query)}`).columns();
-  database.exec(`PRAGMA busy_timeout = ${WAIT_FOR_WRITER_MILLISECONDS}; BEGIN`);
+  database.exec("BEGIN");
   return {
     tables: async () => tablesOfColumns(rowsOf(COLUMNS)),
     columnsOf: async (query) => fieldsOf(query).map(({ name }) => name),
@@ -32,7 +35,7 @@ export async function openSqlite(path: string): Promise<Driver> {
         ({ name, type }) => `coalesce('"' || replace(${valueSql(name, type)}, '"', '""') || '"', '')`,
       );
       const [[encoding]] = rowsOf<string[]>("PRAGMA encoding");
-      // As bytes, because the driver aborts the process on text that is not valid UTF-8.
+      // As bytes, because the driver would silently replace whatever is not valid UTF-8.
       const lines = `SELECT CAST(${cells.join(" || ',' || ")} || char(10) AS BLOB) FROM ${inBrackets(query)}`;
       const decoder = new TextDecoder(encoding, { fatal: true });
       let piece: Uint8Array[] = [];
@@ -44,6 +47,6 @@ export async function openSqlite(path: string): Promise<Driver> {
       yield decoder.decode(Buffer.concat(piece));
     },
     quote: sqlName,
-    close: async () => void database.close(),
+    close: async () => database[Symbol.dispose](),
   };
 }

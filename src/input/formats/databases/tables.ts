@@ -1,7 +1,7 @@
 import { SequelaError } from "../../../support/errors.ts";
 import { firstFew } from "../../../support/wording.ts";
 import { distinctNames } from "../../files/header.ts";
-import type { SourceContext, SqlTable } from "../../source.ts";
+import type { SourceContext, SqlTable } from "../../source/source.ts";
 import type { CatalogTable } from "../catalog.ts";
 import { kindOfTitle } from "../table-kinds.ts";
 import type { DatabaseTable } from "./database.ts";

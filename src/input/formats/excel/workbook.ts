@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { MILLISECONDS_A_DAY } from "../../../support/duration.ts";
 import { SequelaError } from "../../../support/errors.ts";
-import type { SourceContext } from "../../source.ts";
+import type { SourceContext } from "../../source/source.ts";
 import { printDate } from "../../values/date.ts";
 import { type CatalogTable, wholeTable } from "../catalog.ts";
 import type { ListedFile } from "../list-files.ts";

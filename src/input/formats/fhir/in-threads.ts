@@ -23,7 +23,8 @@ export async function* extractAll(pieces: AsyncIterable<FilePiece>, threads: num
       yield { ...extractResources(piece), path: piece.path, length: piece.bytes.length };
     return;
   }
-  const workers = Array.from({ length: threads }, () => startWorker("fhir"));
+  await using stack = new AsyncDisposableStack();
+  const workers = Array.from({ length: threads }, () => stack.use(startWorker("fhir")));
   const answers = workers.map((worker) => on(worker, "message"));
   const sent: { path: string; length: number; thread: number }[] = [];
   async function oldest(): Promise<FileExtract> {
@@ -31,16 +32,12 @@ export async function* extractAll(pieces: AsyncIterable<FilePiece>, threads: num
     const { value } = await answers[thread].next();
     return { ...value?.[0], ...about };
   }
-  try {
-    let count = 0;
-    for await (const piece of pieces) {
-      const thread = count++ % threads;
-      sent.push({ path: piece.path, length: piece.bytes.length, thread });
-      workers[thread].postMessage(piece, [piece.bytes.buffer]);
-      if (sent.length >= threads * PIECES_A_THREAD) yield oldest();
-    }
-    while (sent.length > 0) yield oldest();
-  } finally {
-    await Promise.all(workers.map((worker) => worker.terminate()));
+  let count = 0;
+  for await (const piece of pieces) {
+    const thread = count++ % threads;
+    sent.push({ path: piece.path, length: piece.bytes.length, thread });
+    workers[thread].postMessage(piece, [piece.bytes.buffer]);
+    if (sent.length >= threads * PIECES_A_THREAD) yield oldest();
   }
+  while (sent.length > 0) yield oldest();
 }

@@ -1,7 +1,7 @@
 import type { Session } from "../../../duckdb/session.ts";
 import { SequelaError } from "../../../support/errors.ts";
-import { REASONS } from "../../exclusions.ts";
-import type { Source, SourceContext } from "../../source.ts";
+import { REASONS } from "../../source/exclusions.ts";
+import type { Source, SourceContext } from "../../source/source.ts";
 import { diagnosisTableOf } from "../diagnosis-table.ts";
 import { namesIn } from "../fields.ts";
 import { BadLines } from "../json/pieces.ts";

@@ -2,9 +2,8 @@ import { appendFileSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { checkpoint, type Task } from "../../../support/task.ts";
-import { detectEncoding } from "../../files/encoding.ts";
-import { readHead } from "../../files/file-kind.ts";
-import type { SourceContext } from "../../source.ts";
+import { detectFileEncoding } from "../../files/encoding.ts";
+import type { SourceContext } from "../../source/source.ts";
 import { type BadLines, jsonPieces } from "../json/pieces.ts";
 import { stagedSql } from "../staging.ts";
 import { COLUMNS, type Page } from "./extract.ts";
@@ -21,7 +20,7 @@ const MOST_THREADS = 6;
 
 async function* piecesOf(paths: string[], task: Task): AsyncGenerator<FilePiece> {
   for (const path of paths) {
-    const encoding = await detectEncoding((await readHead(path)).bytes);
+    const encoding = await detectFileEncoding(path, 2 ** 16);
     for await (const piece of jsonPieces(path, encoding, task)) yield { ...piece, path };
   }
 }

@@ -1,8 +1,8 @@
 import { SequelaError } from "../../../support/errors.ts";
 import type { Task } from "../../../support/task.ts";
-import { addExcluded } from "../../exclusions.ts";
 import { textChunks, UTF8 } from "../../files/encoding.ts";
 import { readHead, unpackedChunks } from "../../files/file-kind.ts";
+import { addExcluded } from "../../source/exclusions.ts";
 
 /** A part of a JSON file that can be parsed by itself: whole lines of JSON Lines, or a whole document. */
 export interface Piece {

@@ -3,7 +3,7 @@ import { withCommas } from "../../../support/wording.ts";
 import { normalName } from "../../columns/column-names.ts";
 import { detectFileEncoding } from "../../files/encoding.ts";
 import { distinctNames } from "../../files/header.ts";
-import type { SourceContext, SqlTable } from "../../source.ts";
+import type { SourceContext, SqlTable } from "../../source/source.ts";
 import { csvLine, stagedSql, stageFile } from "../staging.ts";
 import { type FlatRow, parseKeepingDigits, rowsOf } from "./flatten.ts";
 import { type BadLines, eachValue, jsonPieces } from "./pieces.ts";

@@ -1,8 +1,8 @@
-import { columnNamed } from "../input/columns/layout.ts";
-import { namesIn } from "../input/formats/fields.ts";
-import { layoutOfFields, roleOfField } from "../input/formats/slots.ts";
-import type { Source, SourceContext } from "../input/source.ts";
-import { SequelaError } from "../support/errors.ts";
+import { SequelaError } from "../../../support/errors.ts";
+import { columnNamed } from "../../columns/layout.ts";
+import type { Source, SourceContext } from "../../source/source.ts";
+import { namesIn } from "../fields.ts";
+import { layoutOfFields, roleOfField } from "../slots.ts";
 import { KEPT_PREFIX, type Warehouse } from "./schema.ts";
 
 export function readWarehouse(warehouse: Warehouse, path: string, { session, map, stratum }: SourceContext): Source {

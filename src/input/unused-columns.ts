@@ -1,10 +1,10 @@
-import { type Session, sqlName } from "../../duckdb/session.ts";
-import { SequelaError } from "../../support/errors.ts";
-import type { CodedColumn, RawRecords } from "../scan/raw-records.ts";
-import type { SourceContext, SqlTable } from "../source.ts";
-import { normalName, placeAmongNames } from "./column-names.ts";
-import { type ColumnMap, columnsOfLayout, columnsOfRole, type Layout } from "./roles.ts";
-import { codeLikeness, holdsDates, quotedForShell, sampleColumns } from "./suggest-map.ts";
+import { type Session, sqlName } from "../duckdb/session.ts";
+import { SequelaError } from "../support/errors.ts";
+import { normalName, placeAmongNames } from "./columns/column-names.ts";
+import { codeLikeness, holdsDates, quotedForShell, sampleColumns } from "./columns/suggest-map.ts";
+import type { CodedColumn, RawRecords } from "./scan/raw-records.ts";
+import { type ColumnMap, columnsOfLayout, columnsOfRole, type Layout } from "./source/roles.ts";
+import type { SourceContext, SqlTable } from "./source/source.ts";
 
 // A column whose name is not recognised is not read. These are the cases where that would change the result unseen.
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { type Session, sqlText } from "../duckdb/session.ts";
-import { freshName } from "../input/formats/staging.ts";
-import { SequelaError } from "../support/errors.ts";
+import { type Session, sqlText } from "../../../duckdb/session.ts";
+import { SequelaError } from "../../../support/errors.ts";
+import { freshName } from "../staging.ts";
 
 /** Opens a DuckDB file for reading only, and gives the name that it has in SQL. */
 export async function attachDuckDb(session: Session, path: string): Promise<string> {

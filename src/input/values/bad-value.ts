@@ -1,5 +1,5 @@
-import type { Role } from "../input/columns/roles.ts";
-import { SequelaError } from "../support/errors.ts";
+import { SequelaError } from "../../support/errors.ts";
+import type { Role } from "../source/roles.ts";
 
 const LONGEST_SHOWN = 40;
 

@@ -1,5 +1,5 @@
-import { type Session, sqlText } from "../duckdb/session.ts";
-import { SequelaError } from "../support/errors.ts";
+import { type Session, sqlText } from "../../../duckdb/session.ts";
+import { SequelaError } from "../../../support/errors.ts";
 
 /**
  * A warehouse is a DuckDB file with three tables.

@@ -1,7 +1,7 @@
-import type { IcdVersion } from "../codes/vocabulary.ts";
-import type { Session } from "../duckdb/session.ts";
-import type { Task } from "../support/task.ts";
-import type { ColumnMap, Layout } from "./columns/roles.ts";
+import type { IcdVersion } from "../../codes/vocabulary.ts";
+import type { Session } from "../../duckdb/session.ts";
+import type { Task } from "../../support/task.ts";
+import type { ColumnMap, Layout } from "./roles.ts";
 
 /** Rows that DuckDB can read. */
 export interface SqlTable {

@@ -1,6 +1,6 @@
-import { possibleVersions, splitDaggerPair, splitVersion } from "../codes/icd.ts";
-import type { IcdVersion } from "../codes/vocabulary.ts";
-import { isMissing, tidyText } from "../input/values/text.ts";
+import { possibleVersions, splitDaggerPair, splitVersion } from "../../codes/icd.ts";
+import type { IcdVersion } from "../../codes/vocabulary.ts";
+import { isMissing, tidyText } from "./text.ts";
 
 /** A distinct value of the code columns, with what the version column says beside it. */
 export interface CodeCell {
