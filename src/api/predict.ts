@@ -2,15 +2,14 @@ import type { Input, ReadOptions } from "../cleaning/read-cohort.ts";
 import { type Cohort, patientCount } from "../cohort/cohort.ts";
 import { loadModel } from "../model/file.ts";
 import type { Model } from "../model/model.ts";
-import { createPredictor } from "../prediction/predictor.ts";
+import { PREDICTION_METHODS } from "../prediction/methods.ts";
 import { historyOf } from "../prediction/recorded-histories.ts";
-import { createRuleRanker, type RuleRanker } from "../prediction/rule-rankers.ts";
 import type {
   PatientHistory,
+  Predict,
   Prediction,
   PredictionResult,
   PredictOptions,
-  Predictor,
   RulePrediction,
 } from "../prediction/types.ts";
 import { SequelaError } from "../support/errors.ts";
@@ -39,24 +38,19 @@ export type PatientReadOptions = Pick<
 
 const PATIENTS_A_BATCH = 2048;
 
-const predictors = new WeakMap<Model, Predictor>();
-const backOffRankers = new WeakMap<Model, RuleRanker>();
+const madeMethods = new WeakMap<Model, Map<Method, Predict>>();
 
 function methodFor<Chosen extends Method>(
   model: Model,
   options: MethodOptions<Chosen>,
 ): (history: PatientHistory) => ResultOf<Chosen> {
   const method = checkChoice<Method | undefined>("--method", options.method, METHODS);
-  if (method !== "backoff") {
-    const predictor = predictors.get(model) ?? createPredictor(model);
-    predictors.set(model, predictor);
-    const chosen = { ...options, method };
-    return (history) => predictor.predict(history, chosen) as ResultOf<Chosen>;
-  }
-  if (options.rankBy !== undefined) throw new SequelaError("--method backoff ranks by confidence. Drop --rank-by.");
-  const ranker = backOffRankers.get(model) ?? createRuleRanker(model, "backoff");
-  backOffRankers.set(model, ranker);
-  return (history) => ranker(history, options) as ResultOf<Chosen>;
+  if (method === "backoff" && options.rankBy !== undefined)
+    throw new SequelaError("--method backoff ranks by confidence. Drop --rank-by.");
+  const predict = madeMethods
+    .getOrInsertComputed(model, () => new Map())
+    .getOrInsertComputed(method ?? "combined", (name) => PREDICTION_METHODS[name](model));
+  return (history) => predict(history, options) as ResultOf<Chosen>;
 }
 
 /** One patient's likely complications, from a model or its file. Calls with the same model share its index. */

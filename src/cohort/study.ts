@@ -9,13 +9,24 @@ import { selectVisits, type VisitTest } from "./select.ts";
  * The visits at which a step may begin or end, or nothing without a filter. Follow-up starts at the index disease,
  * since choosing patients by what they get later would bias every earlier step.
  */
-export function stepTest(cohort: Cohort, filter: CohortFilter & Task): VisitTest | undefined {
+function stepTest(cohort: Cohort, filter: CohortFilter & Task): VisitTest | undefined {
   const tests = visitTests(cohort, filter).map(({ keeps }) => keeps);
   if (filter.indexDisease !== undefined) {
     const firstVisits = indexVisits(cohort, filter.indexDisease, filter);
     tests.push((visit, patient) => visit >= firstVisits[patient]);
   }
   return tests.length === 0 ? undefined : (visit, patient) => tests.every((keeps) => keeps(visit, patient));
+}
+
+/** The cohort with the visits that the filter chooses marked as `studied`. Without a filter, itself. */
+export function markStudied(cohort: Cohort, filter: CohortFilter & Task): Cohort {
+  const isStudied = stepTest(cohort, filter);
+  if (!isStudied) return cohort;
+  const studied = new Uint8Array(visitCount(cohort));
+  for (let patient = 0, visit = 0; patient < patientCount(cohort); patient++) {
+    for (; visit < cohort.patientStarts[patient + 1]; visit++) studied[visit] = Number(isStudied(visit, patient));
+  }
+  return { ...cohort, studied };
 }
 
 /** Follow-up ends with the filters, so a death beyond them is as unknown as the visits that came before it. */
@@ -36,21 +47,18 @@ function deathsWithin(cohort: Cohort, ends: Int32Array, { until, maxAge }: Cohor
  * would pass for new. Without a filter, the cohort itself.
  */
 export function studyOf(cohort: Cohort, filter: CohortFilter): Cohort {
-  const isStudied = stepTest(cohort, { ...filter, onNotice: undefined });
-  if (!isStudied) return cohort;
-  const studied = new Uint8Array(visitCount(cohort));
-  const ends = new Int32Array(patientCount(cohort));
-  for (let patient = 0, visit = 0; patient < ends.length; patient++) {
-    for (; visit < cohort.patientStarts[patient + 1]; visit++) {
-      if (!isStudied(visit, patient)) continue;
-      studied[visit] = 1;
-      ends[patient] = visit + 1;
-    }
-  }
+  const chosen = markStudied(cohort, { ...filter, onNotice: undefined });
+  if (chosen === cohort) return cohort;
+  const { studied, patientStarts } = chosen;
+  const ends = patientStarts.subarray(1).map((end, patient) => {
+    let visit = end;
+    while (visit > patientStarts[patient] && !studied?.[visit - 1]) visit--;
+    return visit > patientStarts[patient] ? visit : 0;
+  });
   const { indexDisease } = filter;
   const isIndex =
     indexDisease === undefined ? undefined : selectCodes(indexDisease, cohort.vocabulary, "--index-disease");
-  const marked = { ...cohort, studied, isIndex, deathDays: deathsWithin(cohort, ends, filter) };
+  const marked = { ...chosen, isIndex, deathDays: deathsWithin(cohort, ends, filter) };
   return selectVisits(marked, (visit, patient) => visit < ends[patient]);
 }
 

@@ -5,10 +5,10 @@ import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { compareMethods } from "./compare.ts";
 import type { Evaluation, Split } from "./evaluation.ts";
-import { candidatesFor, prepareExamination, refuseTooFew } from "./examination.ts";
 import { type FittedModel, type LearnedMethods, learnMethods, methodsOfModel } from "./methods.ts";
 import type { EvaluationOptions } from "./options.ts";
 import { checkSplitOptions, splitCohort, splitsGiven } from "./split.ts";
+import { heldOutMethods, refuseTooFew, testSetOf } from "./test-set.ts";
 import { inPoints } from "./wording.ts";
 
 /** Where one split tests too few patients, and learning is quick, every patient is tested in turn. */
@@ -20,17 +20,17 @@ export async function evaluateCohort(histories: Cohort, options: EvaluationOptio
   const cohort = studyOf(histories, options);
   let folds = splitCohort(cohort, options);
   const question = chooseQuestion(folds[0].train, options);
-  let examination = prepareExamination(folds, question, options);
+  let testSet = testSetOf(folds, question, options);
   const small = FOLDS_FOR_SMALL_DATA;
   if (
     splitsGiven(options) === 0 &&
-    examination.patients < small.belowTested &&
+    testSet.patients < small.belowTested &&
     patientCount(cohort) <= small.upToPatients
   ) {
     folds = splitCohort(cohort, { ...options, folds: small.folds });
-    examination = prepareExamination(folds, question, options);
+    testSet = testSetOf(folds, question, options);
   }
-  refuseTooFew(examination, "Give more data, hold out more of it, or choose another --target.");
+  refuseTooFew(testSet, "Give more data, hold out more of it, or choose another --target.");
 
   const learned: LearnedMethods[] = [];
   for (const { train } of folds) {
@@ -38,13 +38,13 @@ export async function evaluateCohort(histories: Cohort, options: EvaluationOptio
       await learnMethods(train, question, learned.length === 0 ? options : { ...options, onNotice: undefined }),
     );
   }
-  const candidates = candidatesFor(
-    examination,
+  const methods = heldOutMethods(
+    testSet,
     learned.map(({ methods }) => methods),
   );
-  const comparison = await compareMethods(candidates, examination.cases, options);
+  const comparison = await compareMethods(methods, testSet.cases, options);
   const [{ weights }] = learned;
-  const notes = [...examination.notes];
+  const notes = [...testSet.notes];
   if (learned[0].methods.every(({ name }) => name !== "backoff-unweighted")) {
     const why = weights === "none" ? "There are no weights" : "No weighted threshold applied";
     notes.push(`${why}, so back-off and ARM use the same rules and differ only in how they match them.`);
@@ -54,7 +54,7 @@ export async function evaluateCohort(histories: Cohort, options: EvaluationOptio
     date: options.splitDate,
     folds: folds.length > 1 ? folds.length : undefined,
     trainPatients: patientCount(studiedPart(folds[0].train)),
-    testPatients: examination.patients,
+    testPatients: testSet.patients,
   };
   return { question, split, weights, ...comparison, notes };
 }
@@ -83,16 +83,16 @@ export async function evaluateModel(
   const { question } = model.predictor;
   // Refuses data that cannot answer the model's question, such as a horizon without dates.
   chooseQuestion(cohort, { target: question.target, horizon: question.horizonDays });
-  const examination = prepareExamination([{ test: cohort }], question, options);
-  refuseTooFew(examination, "Give more data.");
-  const candidates = candidatesFor(examination, [methodsOfModel(model)]);
+  const testSet = testSetOf([{ test: cohort }], question, options);
+  refuseTooFew(testSet, "Give more data.");
+  const methods = heldOutMethods(testSet, [methodsOfModel(model)]);
   return {
     question,
-    split: { by: "model", trainPatients: model.provenance.cohort.patients, testPatients: examination.patients },
+    split: { by: "model", trainPatients: model.provenance.cohort.patients, testPatients: testSet.patients },
     weights: model.weights.mode,
-    ...(await compareMethods(candidates, examination.cases, options)),
+    ...(await compareMethods(methods, testSet.cases, options)),
     notes: [
-      ...examination.notes,
+      ...testSet.notes,
       `The model knows the codes of ${known}% of these diagnoses. A new disease that it does not know is a miss.`,
       "These figures are too good if the model was fitted to any of these patients.",
     ],

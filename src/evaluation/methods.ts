@@ -1,10 +1,9 @@
 import type { Coding } from "../codes/vocabulary.ts";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
-import { createPredictor } from "../prediction/predictor.ts";
-import { createProposer } from "../prediction/rule-rankers.ts";
+import { PREDICTION_METHODS } from "../prediction/methods.ts";
 import { trainPredictor } from "../prediction/train.ts";
-import type { PatientHistory, PredictorParts, Question } from "../prediction/types.ts";
+import type { Predict, PredictorParts, Question } from "../prediction/types.ts";
 import { mineCohort } from "../rules/mine-cohort.ts";
 import { pruneRules } from "../rules/prune.ts";
 import type { RuleSet } from "../rules/rule-set.ts";
@@ -14,13 +13,10 @@ import type { MethodName } from "./evaluation.ts";
 import type { EvaluationOptions } from "./options.ts";
 import { mineUnweighted, withRareRules } from "./rule-sets.ts";
 
-export type Listed = { code: string; probability: number } | { code: string; confidence: number };
-
 /** A way to list a patient's likely new diseases, ready to be tested. */
 export interface Method {
   name: MethodName;
-  /** The first `top` of its list, which may be Infinity. */
-  list(history: PatientHistory, top: number): readonly Listed[];
+  predict: Predict;
   rules?: RuleSet;
   learnSeconds?: number;
 }
@@ -32,17 +28,14 @@ export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; sec
 }
 
 export function fittedMethods(coding: Coding, parts: PredictorParts): [frequency: Method, combined: Method] {
-  const predictor = createPredictor({ coding, diseases: [], links: { links: [] }, predictor: parts });
-  const methodOf = (method: "frequency" | "combined"): Method => ({
-    name: method,
-    list: (history, top) => predictor.predict(history, { method, top, explain: false }).predictions,
-  });
+  const model = { coding, diseases: [], links: { links: [] }, predictor: parts };
+  const methodOf = (name: "frequency" | "combined"): Method => ({ name, predict: PREDICTION_METHODS[name](model) });
   return [methodOf("frequency"), methodOf("combined")];
 }
 
 function ruleMethod(name: MethodName, coding: Coding, rules: RuleSet, learnSeconds?: number): Method {
-  const rank = createProposer({ rules, coding }, name.startsWith("backoff") ? "backoff" : "within-history");
-  return { name, rules, learnSeconds, list: (history, top) => rank(history, { top }).predictions };
+  const predict = PREDICTION_METHODS[name.startsWith("backoff") ? "backoff" : "within-history"]({ rules, coding });
+  return { name, rules, learnSeconds, predict };
 }
 
 /** What testing needs of a fitted model. */

@@ -40,7 +40,8 @@ export async function runTrial(method: Method, cases: readonly Case[], task: Tas
     if (isTurnDue()) await checkpoint(task, `Testing: ${METHOD_LABELS[method.name]}`, i / cases.length);
     const { history, outcome } = cases[i];
     // Where nothing followed, only calibration is at stake, and the short list is enough.
-    const list = method.list(history, method.rules && outcome.length > 0 ? Infinity : SHORT_LIST);
+    const top = method.rules && outcome.length > 0 ? Infinity : SHORT_LIST;
+    const list = method.predict(history, { top, explain: false }).predictions;
     trial.listLengths[i] = list.length;
     for (let place = 0; place < list.length; place++) {
       const entry = list[place];
@@ -69,7 +70,8 @@ export async function extendedFirstHits(
     const longest = Math.max(...trials.map((trial) => trial.listLengths[i]));
     if (firstHits[i] <= SHORT_LIST || longest <= SHORT_LIST) continue;
     if (isTurnDue()) await checkpoint(task, "Testing: frequency at the same lengths", i / cases.length);
-    firstHits[i] = baseline.list(history, longest).findIndex(({ code }) => outcome.includes(code)) + 1 || Infinity;
+    const { predictions } = baseline.predict(history, { top: longest, explain: false });
+    firstHits[i] = predictions.findIndex(({ code }) => outcome.includes(code)) + 1 || Infinity;
   }
   return firstHits;
 }

@@ -4,7 +4,6 @@ import { isDisease } from "../codes/traits.ts";
 import { AROSE_IN_STAY, type Cohort, patientCount, patientsByItem, visitCount } from "../cohort/cohort.ts";
 import type { CohortFilter } from "../cohort/filter.ts";
 import { required } from "../cohort/strata.ts";
-import { stepTest } from "../cohort/study.ts";
 import type { Task } from "../support/task.ts";
 import { COUNTED, type Design, FOLLOWED, IGNORED } from "./follow-up.ts";
 import type { Onset } from "./link.ts";
@@ -50,7 +49,7 @@ export function designsOf(cohort: Cohort, options: Options): Design[] {
   const patientCounts = patientsByItem(cohort);
   const roles = rolesOf(cohort, patientCounts, minCount, options);
   const mostRecords = patientCounts.reduce((sum, count, item) => (roles[item] === FOLLOWED ? sum + count : sum), 0);
-  const shared = { mostRecords, withinDays, washoutDays, isEligible: stepTest(cohort, options) ?? (() => true) };
+  const shared = { mostRecords, withinDays, washoutDays };
   // Text that is no ICD code goes with the later version, so that no pair is listed twice.
   const rolesIn = (version: number): Uint8Array =>
     roles.map((role, item) => ((icdOfPrinted(codes[item], coding)?.version ?? 10) === version ? role : IGNORED));

@@ -2,6 +2,7 @@ import type { CodeList } from "../codes/ranges.ts";
 import { selectCodes } from "../codes/selection.ts";
 import { type Cohort, UNKNOWN_SEX } from "../cohort/cohort.ts";
 import type { CohortFilter } from "../cohort/filter.ts";
+import { markStudied } from "../cohort/study.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { adjustPairs } from "./adjustment.ts";
@@ -69,12 +70,13 @@ export async function findLinks(cohort: Cohort, options: LinkOptions & CohortFil
     mayFollow: select(options.to, "--to"),
   };
   const designs = designsOf(cohort, options);
+  const studied = markStudied(cohort, options);
   const result: LinkResult = { links: [], adjustments: [], tested: 0, uncompared: 0, followed: [] };
   if (options.trajectories) result.trajectories = [];
   if (designs.length === 0) return { ...result, unavailable: whyUnordered(cohort) };
 
   checkFollowUpFits(cohort, designs[0].mostRecords, options);
-  for (const design of designs) await analyse(cohort, design, search, result);
+  for (const design of designs) await analyse(studied, design, search, result);
   if (result.followed.length === 0) {
     const unavailable =
       "No patient can be followed from one visit to another. That takes two visits on different days and in one ICD " +

@@ -1,5 +1,13 @@
-import { AROSE_IN_STAY, type Cohort, PRESENT_ON_ADMISSION, patientCount, visitCount } from "../cohort/cohort.ts";
-import { checkpoint, type Task } from "../support/task.ts";
+import {
+  ADMISSION_UNKNOWN,
+  AROSE_IN_STAY,
+  type Cohort,
+  PRESENT_ON_ADMISSION,
+  patientCount,
+  visitCount,
+} from "../cohort/cohort.ts";
+import { knownBefore, type Timeline, timelinesOf } from "../cohort/timeline.ts";
+import { checkpoint, isTurnDue, type Task } from "../support/task.ts";
 import { indexesWhere, sharedInts } from "../support/typed-arrays.ts";
 import type { Onset } from "./link.ts";
 import { type StepStart, stratumOf, widenSparseStrata } from "./step-strata.ts";
@@ -42,8 +50,6 @@ export interface Design {
   mostRecords: number;
   withinDays?: number;
   washoutDays: number;
-  /** Whether a step may begin or end at this visit. The other visits still make history. */
-  isEligible: (visit: number, patient: number) => boolean;
 }
 
 export const IGNORED = 0;
@@ -51,16 +57,12 @@ export const IGNORED = 0;
 export const COUNTED = 1;
 export const FOLLOWED = 2;
 
-const ANY_FLAG = -1;
-const PATIENTS_BETWEEN_CHECKPOINTS = 8192;
-
 class FollowUpBuilder {
   private readonly cohort: Cohort;
   private readonly design: Design;
   private readonly built: Omit<FollowUp, "ageBandYears">;
-  /** By item of the cohort: its number here, and the last patient to have had it. */
+  /** By item of the cohort: its number here. */
   private readonly numbers: Int32Array;
-  private readonly lastPatient: Int32Array;
   private readonly now: StepStart = { patient: 0, visit: 0, visitNumber: 0, earlierDiagnoses: 0 };
   private patients = 0;
   private records = 0;
@@ -75,7 +77,6 @@ class FollowUpBuilder {
     this.design = design;
     this.numbers = new Int32Array(design.roles.length);
     for (let item = 0; item < cohortItems.length; item++) this.numbers[cohortItems[item]] = item;
-    this.lastPatient = new Int32Array(design.roles.length).fill(-1);
     this.built = {
       onset: design.onset,
       cohortItems,
@@ -93,14 +94,14 @@ class FollowUpBuilder {
     };
   }
 
-  addPatient(patient: number): void {
+  addPatient(timeline: Timeline): void {
     const { recordStarts, stepStarts } = this.built;
-    this.now.patient = patient;
+    this.now.patient = timeline.patient;
     this.now.visitNumber = 0;
     this.now.earlierDiagnoses = 0;
     this.expired = this.records;
-    if (this.design.onset === "later-visit") this.addVisits(patient);
-    else this.addStays(patient);
+    if (this.design.onset === "later-visit") this.addVisits(timeline);
+    else this.addStays(timeline);
     if (this.steps === stepStarts[this.patients]) {
       this.records = recordStarts[this.patients];
       return;
@@ -125,87 +126,57 @@ class FollowUpBuilder {
     };
   }
 
-  private addVisits(patient: number): void {
-    const { patientStarts, days } = this.cohort;
+  private addVisits({ visits, onsets, knownAfter, continues }: Timeline): void {
+    const { days } = this.cohort;
     const { withinDays = Number.POSITIVE_INFINITY } = this.design;
-    const end = patientStarts[patient + 1];
-    const firstDay = this.firstDay(patient);
-    let wasObserved = false;
-    for (let visit = patientStarts[patient], next = visit; visit < end; visit = next) {
+    for (let step = 0, next = 0, known = 0; step < visits.length; step = next) {
+      const visit = visits[step];
       // A date cannot tell which of one day's visits came first, so they are one.
-      for (next++; days && next < end && days[next] === days[visit]; ) next++;
-      const isObserved = this.isObserved(visit);
+      for (next++; days && next < visits.length && days[visits[next]] === days[visit]; ) next++;
       const gap = days ? days[visit] - days[this.now.visit] : 0;
-      const isStep = wasObserved && isObserved && gap <= withinDays && this.isPastWashout(visit, firstDay);
+      const isStep = step > 0 && continues[step - 1] && gap <= withinDays && this.isPastWashout(visit, visits[0]);
       if (isStep) this.beginStep(visit, gap);
       this.now.visit = visit;
-      if (this.isOfVersion(visit)) this.now.visitNumber++;
-      for (let each = visit; each < next; each++) this.record(each, ANY_FLAG);
+      this.now.visitNumber++;
+      while (known < knownAfter[next - 1]) this.record(onsets[known++]);
       if (isStep) this.endStep();
-      wasObserved = isObserved;
     }
   }
 
   /** A diagnosis with no flag could be either, so it is neither exposure nor onset until the stay is over. */
-  private addStays(patient: number): void {
-    const { patientStarts } = this.cohort;
-    const firstDay = this.firstDay(patient);
-    for (let visit = patientStarts[patient]; visit < patientStarts[patient + 1]; visit++) {
+  private addStays(timeline: Timeline): void {
+    const { visitStarts, items, admissionFlags } = this.cohort;
+    for (const [step, visit] of timeline.visits.entries()) {
       this.now.visit = visit;
-      if (this.isOfVersion(visit)) this.now.visitNumber++;
-      if (this.isFlagged(visit) && this.isObserved(visit) && this.isPastWashout(visit, firstDay)) {
-        this.record(visit, PRESENT_ON_ADMISSION);
-        this.beginStep(visit, 0);
-        this.record(visit, AROSE_IN_STAY);
-        this.endStep();
-      }
-      this.record(visit, ANY_FLAG);
+      this.now.visitNumber++;
+      const flags = admissionFlags?.subarray(visitStarts[visit], visitStarts[visit + 1]) ?? [];
+      const isStep = flags.some(Boolean) && timeline.isStudied[step] && this.isPastWashout(visit, timeline.visits[0]);
+      const onsets = timeline.onsets.slice(knownBefore(timeline, step), timeline.knownAfter[step]);
+      const recordFlagged = (flag: number): void => {
+        for (const item of onsets) {
+          if (flags[items.indexOf(item, visitStarts[visit]) - visitStarts[visit]] === flag) this.record(item);
+        }
+      };
+      recordFlagged(PRESENT_ON_ADMISSION);
+      if (isStep) this.beginStep(visit, 0);
+      recordFlagged(AROSE_IN_STAY);
+      if (isStep) this.endStep();
+      recordFlagged(ADMISSION_UNKNOWN);
     }
   }
 
-  private isOfVersion(visit: number): boolean {
-    return this.cohort.versions?.[visit] === this.design.version;
-  }
-
-  private isObserved(visit: number): boolean {
-    const { days, deathDays } = this.cohort;
-    const isAfterDeath = days && deathDays && days[visit] > deathDays[this.now.patient];
-    return !isAfterDeath && this.isOfVersion(visit) && this.design.isEligible(visit, this.now.patient);
-  }
-
-  private isFlagged(visit: number): boolean {
-    const { visitStarts, admissionFlags } = this.cohort;
-    for (let i = visitStarts[visit]; i < visitStarts[visit + 1]; i++) if (admissionFlags?.[i]) return true;
-    return false;
-  }
-
-  private firstDay(patient: number): number {
-    const { patientStarts, days } = this.cohort;
-    let visit = patientStarts[patient];
-    while (visit + 1 < patientStarts[patient + 1] && !this.isOfVersion(visit)) visit++;
-    return days ? days[visit] : 0;
-  }
-
-  private isPastWashout(visit: number, firstDay: number): boolean {
+  private isPastWashout(visit: number, firstVisit: number): boolean {
     const { days } = this.cohort;
-    return !days || this.design.washoutDays === 0 || days[visit] - firstDay > this.design.washoutDays;
+    return !days || this.design.washoutDays === 0 || days[visit] - days[firstVisit] > this.design.washoutDays;
   }
 
-  /** Adds the visit's diagnoses with this flag that the patient has not had before. */
-  private record(visit: number, flag: number): void {
-    const { cohort, built, now, lastPatient } = this;
-    const { roles } = this.design;
-    for (let i = cohort.visitStarts[visit]; i < cohort.visitStarts[visit + 1]; i++) {
-      const item = cohort.items[i];
-      if (lastPatient[item] === now.patient || roles[item] === IGNORED) continue;
-      if (flag !== ANY_FLAG && cohort.admissionFlags?.[i] !== flag) continue;
-      lastPatient[item] = now.patient;
-      now.earlierDiagnoses++;
-      if (roles[item] !== FOLLOWED) continue;
-      if (built.days && cohort.days) built.days[this.records] = cohort.days[visit];
-      built.visitNumbers[this.records] = now.visitNumber;
-      built.items[this.records++] = this.numbers[item];
-    }
+  private record(item: number): void {
+    const { cohort, built, now } = this;
+    now.earlierDiagnoses++;
+    if (this.design.roles[item] !== FOLLOWED) return;
+    if (built.days && cohort.days) built.days[this.records] = cohort.days[now.visit];
+    built.visitNumbers[this.records] = now.visitNumber;
+    built.items[this.records++] = this.numbers[item];
   }
 
   private beginStep(lastVisit: number, gapDays: number): void {
@@ -227,10 +198,9 @@ class FollowUpBuilder {
 
 export async function followPatients(cohort: Cohort, design: Design, task: Task): Promise<FollowUp> {
   const builder = new FollowUpBuilder(cohort, design);
-  const patients = patientCount(cohort);
-  for (let patient = 0; patient < patients; patient++) {
-    if (patient % PATIENTS_BETWEEN_CHECKPOINTS === 0) await checkpoint(task, "Following patients", patient / patients);
-    builder.addPatient(patient);
+  for (const timeline of timelinesOf(cohort, (item) => design.roles[item] !== IGNORED)) {
+    if (isTurnDue()) await checkpoint(task, "Following patients", timeline.patient / patientCount(cohort));
+    if (timeline.version === design.version) builder.addPatient(timeline);
   }
   return builder.finish();
 }

@@ -1,6 +1,7 @@
 import { type Cohort, patientCount, visitCount } from "../cohort/cohort.ts";
 import { required } from "../cohort/strata.ts";
 import { studiedPart } from "../cohort/study.ts";
+import { followUpEnd } from "../cohort/timeline.ts";
 import { parseDuration } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
 import { checkChoice } from "../support/option-checks.ts";
@@ -8,7 +9,6 @@ import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { counted } from "../support/wording.ts";
-import { followUpEnd } from "./cases.ts";
 import { type PredictorOptions, type Question, TARGETS } from "./types.ts";
 import { describePeriod } from "./wording.ts";
 

@@ -14,8 +14,7 @@ export function highestScores(scorer: Scorer, eligible: Uint8Array, top: number)
   const { ceilings } = scorer;
   const list = new Shortlist(top);
   for (let disease = 0; disease < eligible.length; disease++) {
-    if (ceilings[disease] < list.bar || !eligible[disease]) continue;
-    if (scorer.mayReach(disease, list.bar)) list.offer(disease, scorer.score(disease));
+    if (ceilings[disease] >= list.bar && eligible[disease]) list.offer(disease, scorer.score(disease));
   }
   return list.items;
 }
@@ -26,7 +25,7 @@ export function highestExcesses(scorer: Scorer, eligible: Uint8Array, top: numbe
   // No excess is greater than its probability.
   let leastScore = Number.NEGATIVE_INFINITY;
   for (let disease = 0; disease < eligible.length; disease++) {
-    if (ceilings[disease] < leastScore || !eligible[disease] || !scorer.mayReach(disease, leastScore)) continue;
+    if (ceilings[disease] < leastScore || !eligible[disease]) continue;
     list.offer(disease, probabilityOf(scorer.score(disease)) - probabilityOf(scorer.baseline(disease)));
     leastScore = logOddsOf(list.bar);
   }

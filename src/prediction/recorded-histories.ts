@@ -1,6 +1,7 @@
 import { nameOfSex } from "../codes/sexes.ts";
 import type { Cohort } from "../cohort/cohort.ts";
-import { timelinesOf, withFairOrder } from "./cases.ts";
+import { timelinesOf } from "../cohort/timeline.ts";
+import { casesOf, withFairOrder } from "./cases.ts";
 import type { PatientHistory, Question } from "./types.ts";
 
 /** One visit's diagnoses as printed. */
@@ -39,7 +40,9 @@ export interface TestCase {
 /** Each step to a next visit, each visit followed for the whole horizon, or each stay given its main diagnosis. */
 export function* testCases(source: Cohort, question: Question): Generator<TestCase> {
   const cohort = withFairOrder(source, question);
-  for (const { patient, visits, onsets, cases } of timelinesOf(cohort, question)) {
+  for (const timeline of timelinesOf(cohort)) {
+    const { patient, visits, onsets } = timeline;
+    const cases = casesOf(cohort, timeline, question);
     const printed = visits.map((visit) => visitOf(cohort, visit));
     for (const [i, { step, listed, known, reached, followed }] of cases.entries()) {
       if (followed < 1 || (i > 0 && cases[i - 1].step === step)) continue;

@@ -2,19 +2,15 @@ import { consequentStart, type RuleSet } from "../rules/rule-set.ts";
 import { createEligibility, type ListingModel, listLength, namesFor } from "./eligibility.ts";
 import { createHistoryResolver } from "./history.ts";
 import { backOffMatcher, withinHistoryMatcher } from "./rule-matchers.ts";
-import type { ListOptions, PatientHistory, PredictionResult, RulePrediction } from "./types.ts";
-
-export type RuleRanker = (history: PatientHistory, options?: ListOptions) => PredictionResult<RulePrediction>;
+import type { Predict, RulePrediction } from "./types.ts";
 
 /** A disease with the best rule that proposes it. */
 interface Proposal {
   item: number;
-  code: string;
-  confidence: number;
   rule: number;
 }
 
-type RuleModel = ListingModel & { rules: RuleSet };
+export type RuleModel = ListingModel & { rules: RuleSet };
 
 const MATCHERS = { backoff: backOffMatcher, "within-history": withinHistoryMatcher };
 
@@ -25,15 +21,13 @@ const NO_MATCH = {
 };
 
 /** Lists the consequents of the mined rules that match a history: by confidence, then count, then code. */
-export function createProposer(
-  model: RuleModel,
-  matching: keyof typeof MATCHERS,
-): (history: PatientHistory, options?: ListOptions) => PredictionResult<Proposal> {
+export function createRuleRanker(model: RuleModel, matching: keyof typeof MATCHERS): Predict<RulePrediction> {
   const { coding, diseases = [] } = model;
   // A disease that is in no rule is still not an unknown one.
   const codes = [...new Set([...model.rules.codes, ...diseases.map(({ code }) => code)])];
   const rules = { ...model.rules, codes };
   const { starts, items, counts } = rules;
+  const names = namesFor(codes, model);
   const resolve = createHistoryResolver(codes, coding, coding.system === "mixed" && coding.group !== "file");
   const eligibleFor = createEligibility(codes, model);
   const confidences = new Float64Array(counts.length).map((_, rule) => counts[rule] / rules.antecedentCounts[rule]);
@@ -58,14 +52,24 @@ export function createProposer(
     if (known) return known;
     const proposed: number[] = [];
     for (let i = 0; i < matched.length; i++) propose(matched[i], proposed);
-    const list = proposed.map((item) => {
-      const rule = bestRules[item];
-      return { item, code: codes[item], confidence: confidences[rule], rule };
-    });
+    const list = proposed.map((item) => ({ item, rule: bestRules[item] }));
     for (const item of proposed) bestRules[item] = -1;
     list.sort((a, b) => byStrength(a.rule, b.rule) || a.item - b.item);
     if (matching === "backoff") remembered.set(matched, list);
     return list;
+  }
+
+  function printed(start: number, end: number): string[] {
+    const list: string[] = [];
+    for (let i = start; i < end; i++) list.push(codes[items[i]]);
+    return list;
+  }
+
+  function predictionOf({ item, rule }: Proposal): RulePrediction {
+    const middle = consequentStart(rules, rule);
+    const [antecedent, consequent] = [printed(starts[rule], middle), printed(middle, starts[rule + 1])];
+    const confidence = confidences[rule];
+    return { code: codes[item], name: names[item], confidence, rule: { antecedent, consequent, count: counts[rule] } };
   }
 
   return (given, options = {}) => {
@@ -74,35 +78,13 @@ export function createProposer(
     const eligible = eligibleFor(history, options);
     const list = ranked(match(history.visits));
     return {
-      predictions: list.filter(({ item }) => eligible[item]).slice(0, top),
+      predictions: list
+        .filter(({ item }) => eligible[item])
+        .slice(0, top)
+        .map(predictionOf),
       unknownCodes: history.unknownCodes,
       meaning: MEANING,
       notes: list.length > 0 ? history.notes : [NO_MATCH[matching], ...history.notes],
     };
-  };
-}
-
-/** The same lists, with each disease's name and its rule spelled out. */
-export function createRuleRanker(model: RuleModel, matching: keyof typeof MATCHERS): RuleRanker {
-  const { rules } = model;
-  const { codes, starts, items, counts } = rules;
-  const names = namesFor(codes, model);
-  const propose = createProposer(model, matching);
-
-  function printed(start: number, end: number): string[] {
-    const list: string[] = [];
-    for (let i = start; i < end; i++) list.push(codes[items[i]]);
-    return list;
-  }
-
-  function predictionOf({ item, code, confidence, rule }: Proposal): RulePrediction {
-    const middle = consequentStart(rules, rule);
-    const [antecedent, consequent] = [printed(starts[rule], middle), printed(middle, starts[rule + 1])];
-    return { code, name: names[item], confidence, rule: { antecedent, consequent, count: counts[rule] } };
-  }
-
-  return (history, options) => {
-    const result = propose(history, options);
-    return { ...result, predictions: result.predictions.map(predictionOf) };
   };
 }

@@ -2,12 +2,8 @@ import { FactorCeiling } from "./ceiling.ts";
 import type { Coefficients } from "./coefficients.ts";
 import { type Features, ROLES } from "./features.ts";
 import { Profile } from "./profile.ts";
-import { FactorSketches } from "./sketches.ts";
 import type { PairRules } from "./types.ts";
 import { dot } from "./vectors.ts";
-
-/** Sketches take a moment to make, which only many diseases and many histories repay. */
-const FOR_SKETCHES = { diseases: 1000, histories: 200 };
 
 /** What one disease of the history added to one prediction. `rule` is -1 where only the shared factors spoke. */
 export interface Term {
@@ -27,8 +23,6 @@ export class Scorer {
   /** By disease: all of the score but what the factors add. */
   private readonly known: Float64Array;
   private readonly factorCeiling: FactorCeiling;
-  private sketches?: FactorSketches;
-  private histories = 0;
 
   constructor(coefficients: Coefficients, rules: PairRules, features: Features) {
     this.features = features;
@@ -58,15 +52,6 @@ export class Scorer {
     }
     this.addBaselines();
     this.factorCeiling.fill(this.ceilings, known, profile.total);
-    if (++this.histories === FOR_SKETCHES.histories && known.length >= FOR_SKETCHES.diseases) {
-      this.sketches = new FactorSketches(this.coefficients);
-    }
-    this.sketches?.setProfile(profile.total);
-  }
-
-  /** False only if the score is below the bar. For the diseases whose ceiling is not. */
-  mayReach(disease: number, bar: number): boolean {
-    return !this.sketches || this.known[disease] + this.sketches.mostAdded(disease) >= bar;
   }
 
   baseline(disease: number): number {

@@ -11,21 +11,21 @@ import { alongside, startWorker } from "../support/workers.ts";
 import { type Coefficients, meanCoefficients, toFixedPoint } from "./coefficients.ts";
 import { chooseQuestion } from "./question.ts";
 import { baselinesOf, sparseGroupsOf } from "./training/baselines.ts";
-import { stepsFor, trainMember } from "./training/course.ts";
 import { examplesOf, type ItemTest } from "./training/examples.ts";
-import type { Lesson } from "./training/learner.ts";
+import type { TrainingSet } from "./training/learner.ts";
 import { pairRulesOf } from "./training/pair-rules.ts";
+import { stepsFor, trainMember } from "./training/schedule.ts";
 import type { PredictorOptions, PredictorParts } from "./types.ts";
 
 /** Below this, a member is trained sooner than a thread can start. */
 const LEAST_STEPS_FOR_A_THREAD = 30_000;
 
 /** Two members that start from different seeds: their mean is better than either, and each can have a core. */
-async function trainPair(lesson: Lesson, threads: number, task: Task): Promise<Coefficients[]> {
-  if (threads === 1 || stepsFor(lesson.examples) < LEAST_STEPS_FOR_A_THREAD) {
-    return [await trainMember(lesson, 0, task), await trainMember(lesson, 1, task)];
+async function trainPair(training: TrainingSet, threads: number, task: Task): Promise<Coefficients[]> {
+  if (threads === 1 || stepsFor(training.examples) < LEAST_STEPS_FOR_A_THREAD) {
+    return [await trainMember(training, 0, task), await trainMember(training, 1, task)];
   }
-  return alongside([startWorker("predictor", { lesson, member: 1 })], () => trainMember(lesson, 0, task), task);
+  return alongside([startWorker("predictor", { training, member: 1 })], () => trainMember(training, 0, task), task);
 }
 
 type TrainingOptions = PredictorOptions & CohortFilter & Pick<MiningOptions, "exclude"> & Task;

@@ -125,6 +125,12 @@ export interface PredictingModel {
   predictor: PredictorParts;
 }
 
+/** The one shape of a method that is ready to list a patient's likely new diseases. */
+export type Predict<Entry = Prediction | RulePrediction> = (
+  history: PatientHistory,
+  options?: Omit<PredictOptions, "method">,
+) => PredictionResult<Entry>;
+
 export interface Predictor {
   predict(history: PatientHistory, options?: PredictOptions): PredictionResult;
 }

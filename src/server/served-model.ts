@@ -1,6 +1,6 @@
 import { createResolver } from "../codes/resolver.ts";
-import { createPredictor } from "../prediction/predictor.ts";
-import type { Predictor } from "../prediction/types.ts";
+import { PREDICTION_METHODS } from "../prediction/methods.ts";
+import type { Predict, Prediction } from "../prediction/types.ts";
 import { describeWithheld, type PublicModel } from "../publish/public-model.ts";
 import { createLinkFinder, type LinkFinder } from "../publish/search/link-query.ts";
 import { createRuleFinder, type RuleFinder } from "../publish/search/rule-query.ts";
@@ -21,7 +21,8 @@ export interface ServedModel {
   /** In the order of the model's diseases. */
   names: string[];
   nameOf(code: string): string;
-  predictor: Predictor;
+  /** Those that give probabilities. */
+  methods: Record<"combined" | "frequency", Predict<Prediction>>;
   knownCodes: KnownCodes;
   findRules: RuleFinder;
   findLinks: LinkFinder;
@@ -45,7 +46,7 @@ export function servedModelOf(model: PublicModel): ServedModel {
     description: `The model offers ${sizes} and ${counted(links.links.length, "link")}. ${describeWithheld(withheld)}`,
     names: [...namesByCode.values()],
     nameOf: (code) => namesByCode.get(code) ?? "",
-    predictor: createPredictor(model),
+    methods: { combined: PREDICTION_METHODS.combined(model), frequency: PREDICTION_METHODS.frequency(model) },
     knownCodes: { coding, resolve: createResolver({ codes: model.predictor.codes, coding }) },
     findRules: createRuleFinder(model),
     findLinks: createLinkFinder(model),

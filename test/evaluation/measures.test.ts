@@ -11,12 +11,13 @@ const LETTERS = [..."abcdefghijklmnop"];
 const methodOf = (name, lists) => ({
   name,
   rules: NO_RULES,
-  list: ({ visits }, top) =>
-    [...(lists[visits[0].codes[0]] ?? "")].slice(0, top).map((code) => ({ code, confidence: 0.25 })),
+  predict: ({ visits }, { top }) => ({
+    predictions: [...(lists[visits[0].codes[0]] ?? "")].slice(0, top).map((code) => ({ code, confidence: 0.25 })),
+  }),
 });
 const frequency = {
   name: "frequency",
-  list: (_history, top) => LETTERS.slice(0, top).map((code) => ({ code, probability: 0.1 })),
+  predict: (_history, { top }) => ({ predictions: LETTERS.slice(0, top).map((code) => ({ code, probability: 0.1 })) }),
 };
 
 /** Twenty patients of each kind. */

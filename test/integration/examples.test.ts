@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, it } from "vitest";
@@ -22,6 +22,17 @@ function examplesOf(page: string): [program: string, args: string[]][] {
   ];
 }
 
+/** What each command shows of the invented hospital, in which diabetes (E11) leads to kidney disease (N18). */
+const SHOWN: Record<string, RegExp> = {
+  inspect: /1,?500/,
+  mine: /\b[A-Z]\d\d\b.* → .*\d\.\d|\b[A-Z]\d\d\b.*\b[A-Z]\d\d\b.*\d\.\d/,
+  links: /E11[^]*N18/,
+  predict: /N18.*\d%/,
+  evaluate: /Combined prediction +\d+\.\d/,
+  weights: /[A-Z]\d\d .* 0\.[2468]/,
+};
+const BROKEN_VALUE = /\bNaN\b|\bundefined\b|\[object Object\]/;
+
 beforeAll(async () => {
   mkdirSync(scratch.path("given"));
   mkdirSync(scratch.path("node_modules"));
@@ -35,6 +46,12 @@ it.for(PAGES.filter((page) => examplesOf(page).length > 0))("the examples in %s 
   cpSync(scratch.path("given"), cwd, { recursive: true });
   for (const [program, args] of examplesOf(page)) {
     const { stdout, stderr } = await run(program, args, { cwd, maxBuffer: 2 ** 28 });
-    expect(stdout + stderr, args.at(-1)).not.toBe("");
+    const example = args.at(-1);
+    expect(stdout + stderr, example).not.toMatch(BROKEN_VALUE);
+    const [, command] = example.match(/; sequela (\w+)/) ?? [];
+    const [, written] = example.match(/(?: -o | --into |writeTable\(.*, "|saveModel\(.*, ")([\w.-]+)/) ?? [];
+    // More than a header or an empty container.
+    if (written) expect(statSync(join(cwd, written)).size, example).toBeGreaterThan(300);
+    else expect(stdout + stderr, example).toMatch(SHOWN[command] ?? /\b[A-Z]\d\d\b/);
   }
 });

@@ -1,7 +1,16 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createPredictor } from "../../src/prediction/predictor.ts";
-import { BYSTANDERS, codesOf, entryFor, fitted, historyFrom, plantedPatients, WHOLE_LIST } from "./support.ts";
+import {
+  BYSTANDERS,
+  codesOf,
+  entryFor,
+  expectPlanted,
+  fitted,
+  historyFrom,
+  plantedPatients,
+  WHOLE_LIST,
+} from "./support.ts";
 
 const patients = plantedPatients(6000);
 // G30 is too rare to be known. Q21 is known, but follows E11 in 7 patients only.
@@ -30,22 +39,22 @@ describe("probabilities", () => {
     const woman = { age: 80, sex: "female" };
     const meanChance = (code) =>
       BYSTANDERS.reduce((sum, main) => sum + entry("N18", `${main} ${code}`, woman).probability, 0) / BYSTANDERS.length;
-    expect(meanChance("E11")).toBeCloseTo(0.4, 1);
-    expect(meanChance("I10")).toBeCloseTo(0.05, 1);
-    expect(entry("I63", "J06", woman).probability).toBeCloseTo(0.3, 1);
-    expect(entry("I63", "J06", { ...woman, age: 30 }).probability).toBeCloseTo(0.03, 1);
+    expectPlanted(meanChance("E11"), 0.4);
+    expectPlanted(meanChance("I10"), 0.05);
+    expectPlanted(entry("I63", "J06", woman).probability, 0.3);
+    expectPlanted(entry("I63", "J06", { ...woman, age: 30 }).probability, 0.03);
   });
 
   it("come with the rate for that age and sex, which is all that the frequency method gives", () => {
     const man = { age: 80, sex: "male" };
     const { baseline } = entry("N18", "J06 E11", man);
-    expect(baseline).toBeCloseTo(0.3 * 0.4 + 0.7 * 0.05, 1);
+    expectPlanted(baseline, 0.3 * 0.4 + 0.7 * 0.05);
     expect(entry("N18", "J06 E11", man, { method: "frequency" })).toMatchObject({ baseline, probability: baseline });
   });
 
   it("are for anyone where the age or sex is missing, and say so", () => {
-    expect(entry("I63", "J06").probability).toBeCloseTo((0.3 + 0.03) / 2, 1);
-    expect(entry("N40", "J06", { age: 30 }).probability).toBeCloseTo(0.15, 1);
+    expectPlanted(entry("I63", "J06").probability, (0.3 + 0.03) / 2);
+    expectPlanted(entry("N40", "J06", { age: 30 }).probability, 0.15);
     expect(predict(historyFrom("J06")).notes).toEqual([
       expect.stringMatching(/No age/),
       expect.stringMatching(/No sex/),

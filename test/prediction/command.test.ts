@@ -53,7 +53,8 @@ it("adds up the terms before their eyes with --explain", () => {
     .map(Number);
   const score = terms.pop();
   expect(terms).toHaveLength(4);
-  expect(terms.reduce((sum, term) => sum + term)).toBeCloseTo(score, 1);
+  // Five numbers, each rounded to two decimals.
+  expect(Math.abs(terms.reduce((sum, term) => sum + term) - score)).toBeLessThan(0.0251);
 });
 
 it("gives the library's answer as JSON, with / between visits", async () => {

@@ -4,7 +4,16 @@ import { evaluate, fit, loadCohort, predict, syntheticRecords } from "../../src/
 import { testCases } from "../../src/prediction/recorded-histories.ts";
 import { publishModel } from "../../src/publish/publish.ts";
 import { cohortOf } from "../support/cohorts.ts";
-import { codesOf, entryFor, fitted, historyFrom, patientsFrom, plantedPatients, WHOLE_LIST } from "./support.ts";
+import {
+  codesOf,
+  entryFor,
+  expectPlanted,
+  fitted,
+  historyFrom,
+  patientsFrom,
+  plantedPatients,
+  WHOLE_LIST,
+} from "./support.ts";
 
 const QUICK = { weights: "none", threads: 1, maxRules: 500 } as const;
 const dayOf = (year: number) => Date.UTC(year, 0, 15) / 86_400_000;
@@ -103,8 +112,8 @@ describe("within a stay, the index disease", () => {
   it("leaves the other diagnoses their rates", async () => {
     const { predict } = await fitted(stays, { indexDisease: "E11" });
     const { probability, baseline } = entryFor("N18", predict(historyFrom("I50 E11"), WHOLE_LIST));
-    expect(probability).toBeCloseTo(0.3, 1);
-    expect(baseline).toBeCloseTo(0.3, 1);
+    expectPlanted(probability, 0.3);
+    expectPlanted(baseline, 0.3);
   });
 });
 

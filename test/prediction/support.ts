@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { createPredictor } from "../../src/prediction/predictor.ts";
 import { trainPredictor } from "../../src/prediction/train.ts";
 import { seededRandom } from "../../src/support/random.ts";
@@ -49,3 +50,8 @@ export const WHOLE_LIST = { top: Number.POSITIVE_INFINITY };
 export const codesOf = ({ predictions }) => predictions.map(({ code }) => code);
 
 export const entryFor = (code: string, { predictions }) => predictions.find((each) => each.code === code);
+
+/** Relative, since any fixed margin would let a small chance be anything. */
+export function expectPlanted(chance: number, planted: number) {
+  expect(Math.abs(chance / planted - 1), `${chance} for a planted ${planted}`).toBeLessThan(0.15);
+}

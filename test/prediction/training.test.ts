@@ -6,7 +6,16 @@ import { testCases } from "../../src/prediction/recorded-histories.ts";
 import { trainPredictor } from "../../src/prediction/train.ts";
 import { syntheticRecords } from "../../src/synthetic/hospital.ts";
 import { cohortOf } from "../support/cohorts.ts";
-import { codesOf, entryFor, fitted, historyFrom, patientsFrom, plantedPatients, WHOLE_LIST } from "./support.ts";
+import {
+  codesOf,
+  entryFor,
+  expectPlanted,
+  fitted,
+  historyFrom,
+  patientsFrom,
+  plantedPatients,
+  WHOLE_LIST,
+} from "./support.ts";
 
 /** A main diagnosis of I21 comes with I50 in half of the stays, and J18 in a tenth. E87 comes only with I50. */
 const stays = patientsFrom(4000, 1, (chance) => {
@@ -39,11 +48,11 @@ describe("the target", () => {
   it("in one stay is learned for any number of known diagnoses", async () => {
     const { predict } = await fitted(stays);
     const chance = (code, text) => entryFor(code, predict(historyFrom(text))).probability;
-    expect(chance("I50", "I21")).toBeCloseTo(0.5, 1);
-    expect(chance("I50", "J18")).toBeCloseTo(0.1, 1);
-    expect(chance("E87", "I21")).toBeCloseTo(0.3, 1);
-    expect(chance("E87", "I21 I50")).toBeCloseTo(0.6, 1);
-    expect(chance("E87", "I21 K21")).toBeCloseTo(0, 1);
+    expectPlanted(chance("I50", "I21"), 0.5);
+    expectPlanted(chance("I50", "J18"), 0.1);
+    expectPlanted(chance("E87", "I21"), 0.3);
+    expectPlanted(chance("E87", "I21 I50"), 0.6);
+    expect(chance("E87", "I21 K21")).toBeLessThan(0.02);
   });
 });
 

@@ -67,7 +67,7 @@ describe("cards", () => {
   test("come one to three at a time for any recognised condition, and none for none", async () => {
     const codes = model.diseases.map(({ code }) => code);
     for (const history of [...codes.map((code) => [code]), codes]) {
-      expect((await cardsFor(viewOf(...history.map((code) => condition(code))))).length).toBeGreaterThan(0);
+      expect((await cardsFor(viewOf(...history.map((code) => condition(code))))).length).toBeOneOf([1, 2, 3]);
     }
     expect(await cardsFor(viewOf())).toEqual([]);
     expect(await cardsFor(hookCall({ patient: null, conditions: null }))).toEqual([]);

@@ -114,12 +114,12 @@ describe("Mantel-Haenszel", () => {
     expectDigits(high, 2.5820153057);
   });
 
-  test("the risk ratio pools the strata, and with many cases its test is close to R's", () => {
+  test("the risk ratio pools the strata, and its test is R's deviance with the Mantel-Haenszel variance", () => {
     const pooled = new PooledRiskRatios(2);
     for (const table of STRATA) pooled.add(1, ...table);
     const { value, low, high } = pooled.estimate(1);
     expect([value, low, high].map((each) => each.toFixed(2))).toEqual(["1.33", "0.80", "2.20"]);
-    expect(pooled.pValue(1, 31)).toBeCloseTo(0.275, 1);
+    expectDigits(pooled.pValue(1, 30), 0.285363605254);
   });
 
   test("strata in which everyone is a case give no risk ratio", () => {
@@ -133,7 +133,8 @@ describe("Mantel-Haenszel", () => {
     const pooled = new PooledRiskRatios(1);
     pooled.add(0, ...table);
     expectDigits(pooled.estimate(0).low, riskRatioLow(...table));
-    expectDigits(pooled.pValue(0, 11), fisherP(...table), 0);
+    expectDigits(pooled.pValue(0, 11), 0.000356111902413);
+    expectDigits(fisherP(...table), 0.0002571313, 6);
     expect(chiSquareP(chiSquare(...table))).toBeLessThan(fisherP(...table) / 50);
   });
 });

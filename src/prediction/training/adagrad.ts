@@ -12,14 +12,14 @@ export class NumberDescent {
     this.rate = rate;
   }
 
-  step(at: number, gradient: number, pace: number): void {
+  step(at: number, gradient: number, learningRate: number): void {
     this.squares[at] += gradient * gradient;
-    this.values[at] -= (pace * this.rate * gradient) / Math.sqrt(this.squares[at]);
+    this.values[at] -= (learningRate * this.rate * gradient) / Math.sqrt(this.squares[at]);
   }
 }
 
 /** Where the sums of a row begin: it keeps the first few examples of a rare disease from deciding everything. */
-const ROW_CAUTION = 0.1;
+const FIRST_ROW_SQUARES = 0.1;
 
 /** The same on rows of factors, with one sum a row, which is several times cheaper and learns as well. */
 export class RowDescent {
@@ -29,17 +29,24 @@ export class RowDescent {
 
   constructor(values: Float64Array, factors: number, rate: number) {
     this.values = values;
-    this.squares = new Float64Array(values.length / factors).fill(ROW_CAUTION);
+    this.squares = new Float64Array(values.length / factors).fill(FIRST_ROW_SQUARES);
     this.rate = rate;
   }
 
   /** For a gradient of `scale` × a vector with that mean square: the multiple of the vector to take from the row. */
-  stepSize(row: number, scale: number, meanSquare: number, pace: number): number {
+  stepSize(row: number, scale: number, meanSquare: number, learningRate: number): number {
     this.squares[row] += scale * scale * meanSquare;
-    return (pace * this.rate * scale) / Math.sqrt(this.squares[row]);
+    return (learningRate * this.rate * scale) / Math.sqrt(this.squares[row]);
   }
 
-  step(row: number, scale: number, vector: Float64Array, meanSquare: number, pace: number): void {
-    addScaled(this.values, row * vector.length, -this.stepSize(row, scale, meanSquare, pace), vector, 0, vector.length);
+  step(row: number, scale: number, vector: Float64Array, meanSquare: number, learningRate: number): void {
+    addScaled(
+      this.values,
+      row * vector.length,
+      -this.stepSize(row, scale, meanSquare, learningRate),
+      vector,
+      0,
+      vector.length,
+    );
   }
 }

@@ -4,7 +4,7 @@ import { Features } from "../features.ts";
 import { highestScores } from "../ranking.ts";
 import { Scorer } from "../scorer.ts";
 import { describeExample, type Examples, exposureWithOnset, FIELD, FIELDS } from "./examples.ts";
-import type { Lesson } from "./learner.ts";
+import type { TrainingSet } from "./learner.ts";
 
 const LIST_LENGTH = 10;
 const NEWTON_STEPS = 8;
@@ -72,7 +72,7 @@ function fitLine(listings: readonly Listing[]): { slope: number; shift: number }
  */
 export function calibrate(
   coefficients: Coefficients,
-  { examples, rules }: Lesson,
+  { examples, rules }: TrainingSet,
   heldOut: readonly number[],
 ): Coefficients {
   const scorer = new Scorer(coefficients, rules, new Features(examples.codes.length, examples));

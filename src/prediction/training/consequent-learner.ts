@@ -43,11 +43,11 @@ export class ConsequentLearner {
     }
   }
 
-  step(profile: Float64Array, asked: DiseaseSampler, errors: Float64Array, pace: number): void {
+  step(profile: Float64Array, asked: DiseaseSampler, errors: Float64Array, learningRate: number): void {
     const square = meanSquare(profile);
     for (let i = 0; i < asked.count; i++) {
-      this.biasDescent.step(asked.diseases[i], errors[i], pace);
-      this.stepSizes[i] = this.factorDescent.stepSize(asked.diseases[i], errors[i], square, pace);
+      this.biasDescent.step(asked.diseases[i], errors[i], learningRate);
+      this.stepSizes[i] = this.factorDescent.stepSize(asked.diseases[i], errors[i], square, learningRate);
     }
     for (let k = 0; k < this.factors; k += 4) this.stepFourFactors(k, profile, asked, errors);
   }

@@ -7,10 +7,10 @@ import { type Examples, FIELD, FIELDS } from "./examples.ts";
 /** The mean size of a random set, and the power of its onsets to which a disease's share of them is proportional. */
 const SET_SIZE = 20;
 const SET_POWER = 0.75;
-const MOST_SUSPECTS = 16;
-const LEAST_SUSPICION = 0.01;
-/** Only the newest diseases of a history bring their suspects, or a long one would ask about everything. */
-const MOST_SUSPECTING = 8;
+const MOST_SEQUELS = 16;
+const LEAST_SEQUEL_RISK = 0.01;
+/** Only the newest diseases of a history bring their likely sequels, or a long one would ask about everything. */
+const NEWEST_DISEASES = 8;
 const SETS = 2048;
 
 /** By disease: in how many of the sets it should be. */
@@ -42,13 +42,17 @@ function spreadOverSets(times: Int32Array, random: Random): Int32Array[] {
 }
 
 /** The diseases that often follow `a` and that the sets would often miss. */
-function suspectsOf(a: number, { starts, consequents, counts, totals }: PairRules, shares: Float64Array): Int32Array {
-  const suspects = new Shortlist(MOST_SUSPECTS, LEAST_SUSPICION);
+function likelySequelsOf(
+  a: number,
+  { starts, consequents, counts, totals }: PairRules,
+  shares: Float64Array,
+): Int32Array {
+  const sequels = new Shortlist(MOST_SEQUELS, LEAST_SEQUEL_RISK);
   for (let rule = starts[a]; rule < starts[a + 1]; rule++) {
     const b = consequents[rule];
-    if (counts[rule] > 0) suspects.offer(b, (counts[rule] / totals[rule]) * (1 - shares[b]));
+    if (counts[rule] > 0) sequels.offer(b, (counts[rule] / totals[rule]) * (1 - shares[b]));
   }
-  return Int32Array.from(suspects.items);
+  return Int32Array.from(sequels.items);
 }
 
 /**
@@ -66,7 +70,7 @@ export class DiseaseSampler {
   private readonly random: Random;
   private readonly sets: Int32Array[];
   private readonly shares: Float64Array;
-  private readonly suspects: Int32Array[];
+  private readonly sequels: Int32Array[];
   /** By disease: its place in `diseases` plus 1, or 0. */
   private readonly places: Int32Array;
 
@@ -76,7 +80,7 @@ export class DiseaseSampler {
     this.random = random;
     this.sets = spreadOverSets(times, random);
     this.shares = Float64Array.from(times, (count) => count / SETS);
-    this.suspects = Array.from(times, (_, a) => suspectsOf(a, rules, this.shares));
+    this.sequels = Array.from(times, (_, a) => likelySequelsOf(a, rules, this.shares));
     this.diseases = new Int32Array(times.length);
     this.chances = new Float64Array(times.length);
     this.places = new Int32Array(times.length);
@@ -90,10 +94,10 @@ export class DiseaseSampler {
     this.count = 0;
     for (let i = fields[at + FIELD.known]; i < fields[at + FIELD.reached]; i++) this.add(onsets[i], shares[onsets[i]]);
     this.onsetCount = this.count;
-    for (let place = Math.max(0, features.size - MOST_SUSPECTING); place < features.size; place++) {
-      const suspects = this.suspects[features.diseases[place]];
-      for (let i = 0; i < suspects.length; i++) {
-        const disease = suspects[i];
+    for (let place = Math.max(0, features.size - NEWEST_DISEASES); place < features.size; place++) {
+      const sequels = this.sequels[features.diseases[place]];
+      for (let i = 0; i < sequels.length; i++) {
+        const disease = sequels[i];
         if (places[disease] > 0) this.chances[places[disease] - 1] = 1;
         else if (features.places[disease] === 0) this.add(disease, 1);
       }

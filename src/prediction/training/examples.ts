@@ -1,12 +1,13 @@
 import { splitVersion } from "../../codes/icd.ts";
 import { type Cohort, patientCount, patientsByItem, UNKNOWN_SEX } from "../../cohort/cohort.ts";
 import { selectVisits } from "../../cohort/select.ts";
+import { timelinesOf } from "../../cohort/timeline.ts";
 import { seededRandom } from "../../support/random.ts";
 import { SMALLEST_GROUP } from "../../support/small-counts.ts";
 import { checkpoint, type Task } from "../../support/task.ts";
 import { indexesWhere, withRoom } from "../../support/typed-arrays.ts";
 import { counted, withCommas } from "../../support/wording.ts";
-import { timelinesOf, withFairOrder } from "../cases.ts";
+import { casesOf, withFairOrder } from "../cases.ts";
 import { ageBand, type Features } from "../features.ts";
 import type { PredictorParts, Question } from "../types.ts";
 
@@ -108,12 +109,14 @@ export async function examplesOf(
   let count = 0;
   let start = 0;
   let timelines = 0;
-  for (const timeline of timelinesOf(cohort, question, (item) => diseaseOf[item] >= 0)) {
+  for (const timeline of timelinesOf(cohort, (item) => diseaseOf[item] >= 0)) {
+    const cases = casesOf(cohort, timeline, question);
+    if (cases.length === 0) continue;
     if (timelines++ % 16384 === 0)
       await checkpoint(task, "Collecting histories", timeline.patient / patientCount(cohort));
-    fields = withRoom(fields, (count + timeline.cases.length) * FIELDS);
-    followed = withRoom(followed, count + timeline.cases.length);
-    for (const each of timeline.cases) {
+    fields = withRoom(fields, (count + cases.length) * FIELDS);
+    followed = withRoom(followed, count + cases.length);
+    for (const each of cases) {
       const visit = timeline.visits[each.step];
       const at = count * FIELDS;
       fields[at + FIELD.start] = start;

@@ -11,20 +11,20 @@ import { ProfileLearner } from "./profile-learner.ts";
 import { RuleLearner } from "./rule-learner.ts";
 
 const FACTORS = 32;
-/** Factors that all began at 0 would stay there. A slow course begins nearer 0, since it would not undo the noise. */
+/** Factors that all began at 0 would stay there. Slow training begins nearer 0, since it would not undo the noise. */
 const LARGEST_FIRST_FACTOR = 0.1;
 /** The share of steps that hide the age; as many hide the sex, and as many both. They teach the answer without them. */
 const HIDDEN_SHARE = 0.03;
 const HIGHEST_SCORE = 30;
 
 /** What every member of the ensemble learns from. */
-export interface Lesson extends CountedRules {
+export interface TrainingSet extends CountedRules {
   examples: Examples;
   baselines: Float64Array;
 }
 
-function firstCoefficients({ examples, baselines }: Lesson, pace: number, random: Random): Coefficients {
-  const largest = LARGEST_FIRST_FACTOR * Math.min(1, Math.sqrt(2 * pace));
+function firstCoefficients({ examples, baselines }: TrainingSet, learningRate: number, random: Random): Coefficients {
+  const largest = LARGEST_FIRST_FACTOR * Math.min(1, Math.sqrt(2 * learningRate));
   const coefficients = blankCoefficients(baselines, examples.codes.length, FACTORS);
   for (let disease = 0; disease < examples.codes.length; disease++) {
     for (let k = 0; k < FACTORS; k++) {
@@ -50,23 +50,23 @@ export class Learner {
   private readonly scores: Float64Array;
   private readonly errors: Float64Array;
 
-  constructor(lesson: Lesson, firstPace: number, random: Random) {
-    const { examples, rules } = lesson;
-    this.coefficients = firstCoefficients(lesson, firstPace, random);
+  constructor(training: TrainingSet, firstLearningRate: number, random: Random) {
+    const { examples, rules } = training;
+    this.coefficients = firstCoefficients(training, firstLearningRate, random);
     this.examples = examples;
     this.random = random;
     this.features = new Features(examples.codes.length, examples);
     this.profile = new Profile(this.coefficients);
     this.asked = new DiseaseSampler(examples, rules, random);
-    this.ruleLearner = new RuleLearner(lesson, examples.question);
+    this.ruleLearner = new RuleLearner(training, examples.question);
     this.consequentLearner = new ConsequentLearner(this.coefficients);
     this.profileLearner = new ProfileLearner(this.coefficients);
     this.scores = new Float64Array(examples.codes.length);
     this.errors = new Float64Array(examples.codes.length);
   }
 
-  /** One step on one example. `pace` scales every step size. */
-  learn(example: number, pace: number): void {
+  /** One step on one example. `learningRate` scales every step size. */
+  learn(example: number, learningRate: number): void {
     const { features, profile, asked, scores, errors, consequentLearner } = this;
     describeExample(this.examples, example, features);
     if (features.size === 0) return;
@@ -77,9 +77,9 @@ export class Learner {
     this.ruleLearner.addScores(features, asked, scores);
     consequentLearner.addScores(profile.total, asked, scores);
     const totalError = this.findErrors(this.examples.followed[example]);
-    this.ruleLearner.step(features, errors, pace);
-    consequentLearner.step(profile.total, asked, errors, pace);
-    this.profileLearner.step(features, profile, consequentLearner.gradient, totalError, pace);
+    this.ruleLearner.step(features, errors, learningRate);
+    consequentLearner.step(profile.total, asked, errors, learningRate);
+    this.profileLearner.step(features, profile, consequentLearner.gradient, totalError, learningRate);
   }
 
   result(): Coefficients {

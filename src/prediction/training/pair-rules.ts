@@ -45,7 +45,7 @@ async function tallyPatients({ count, fields, onsets, codes }: Examples, task: T
 }
 
 /** How many standard errors a count is above what it would be if no A favoured any B. Square roots even out the error. */
-function createSurprise(wentOn: Int32Array, diseases: number): (a: number, b: number) => number {
+function createZScore(wentOn: Int32Array, diseases: number): (a: number, b: number) => number {
   const from = new Float64Array(diseases);
   const to = new Float64Array(diseases);
   for (let a = 0; a < diseases; a++) {
@@ -61,7 +61,7 @@ function createSurprise(wentOn: Int32Array, diseases: number): (a: number, b: nu
 export interface CountedRules {
   rules: PairRules;
   /** By rule, in standard errors. Not stored, since they would give small counts away. */
-  surprises: Float32Array;
+  zScores: Float32Array;
 }
 
 /** The rules with enough cases for a coefficient of their own, with their counts where those are safe to show. */
@@ -77,8 +77,8 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
     counts: new Int32Array(size),
     totals: new Int32Array(size),
   };
-  const surprises = new Float32Array(size);
-  const surpriseOf = createSurprise(wentOn, diseases);
+  const zScores = new Float32Array(size);
+  const zScoreOf = createZScore(wentOn, diseases);
   for (let a = 0, rule = 0; a < diseases; a++) {
     for (let b = 0; b < diseases; b++) {
       const count = wentOn[a * diseases + b];
@@ -88,10 +88,10 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
         rules.counts[rule] = count;
         rules.totals[rule] = total;
       }
-      surprises[rule] = surpriseOf(a, b);
+      zScores[rule] = zScoreOf(a, b);
       rules.consequents[rule++] = b;
     }
     rules.starts[a + 1] = rule;
   }
-  return { rules, surprises };
+  return { rules, zScores };
 }

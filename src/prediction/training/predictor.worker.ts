@@ -1,4 +1,4 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { trainMember } from "./course.ts";
+import { trainMember } from "./schedule.ts";
 
-parentPort?.postMessage(await trainMember(workerData.lesson, workerData.member, {}));
+parentPort?.postMessage(await trainMember(workerData.training, workerData.member, {}));

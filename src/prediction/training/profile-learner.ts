@@ -28,7 +28,13 @@ export class ProfileLearner {
   }
 
   /** `gradient` is that of the loss on the profile's total, and `shiftGradient` on its shift. */
-  step(features: Features, profile: Profile, gradient: Float64Array, shiftGradient: number, pace: number): void {
+  step(
+    features: Features,
+    profile: Profile,
+    gradient: Float64Array,
+    shiftGradient: number,
+    learningRate: number,
+  ): void {
     const { emphasisGradient, diseaseGradient } = this;
     for (let k = 0; k < gradient.length; k++) {
       emphasisGradient[k] = gradient[k] * profile.diseases[k];
@@ -38,17 +44,17 @@ export class ProfileLearner {
     const emphasisSquare = meanSquare(emphasisGradient);
     for (let i = 0; i < features.circumstances.length; i++) {
       const row = features.circumstances[i];
-      this.shifts.step(row, shiftGradient, pace);
-      this.circumstances.step(row, 1, gradient, square, pace);
-      this.emphases.step(row, 1, emphasisGradient, emphasisSquare, pace);
+      this.shifts.step(row, shiftGradient, learningRate);
+      this.circumstances.step(row, 1, gradient, square, learningRate);
+      this.emphases.step(row, 1, emphasisGradient, emphasisSquare, learningRate);
     }
     const diseaseSquare = meanSquare(diseaseGradient);
     for (let place = 0; place < features.size; place++) {
       const row = features.diseases[place] * ROLES;
       const role = features.roles[place];
-      this.antecedents.step(row, features.scale, diseaseGradient, diseaseSquare, pace);
+      this.antecedents.step(row, features.scale, diseaseGradient, diseaseSquare, learningRate);
       if (role !== PLAIN)
-        this.antecedents.step(row + role, features.roleScales[place], diseaseGradient, diseaseSquare, pace);
+        this.antecedents.step(row + role, features.roleScales[place], diseaseGradient, diseaseSquare, learningRate);
     }
   }
 }

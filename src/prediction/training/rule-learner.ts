@@ -10,10 +10,10 @@ const RATE_AT = 2 * ROLES;
 const RULE_SIZE = RATE_AT + 1;
 /**
  * Most pairs of diseases have nothing to do with each other, and a few have much. So a rule moves slowly unless its count
- * is a surprise. The diagnoses of one stay are more tightly tied than those of two visits.
+ * is a z. The diagnoses of one stay are more tightly tied than those of two visits.
  */
 const RATES = { "same-visit": { slow: 0.08, fast: 0.5 }, "next-visit": { slow: 0.035, fast: 0.35 } };
-const SURPRISE_AT_MIDDLE_RATE = 3.5;
+const Z_AT_MIDDLE_RATE = 3.5;
 /** Where the sums begin, which keeps a rule with few cases near 0. */
 const CAUTION = 3;
 
@@ -28,14 +28,14 @@ export class RuleLearner {
   /** By disease of the history: where its matches end. */
   private readonly matchEnds: Int32Array;
 
-  constructor({ rules: { starts, consequents }, surprises }: CountedRules, { target }: Question) {
+  constructor({ rules: { starts, consequents }, zScores }: CountedRules, { target }: Question) {
     const diseases = starts.length - 1;
     this.starts = starts;
     this.values = new Float32Array(consequents.length * RULE_SIZE);
     const { slow, fast } = RATES[target];
-    for (let rule = 0, at = 0; rule < surprises.length; rule++, at += RULE_SIZE) {
+    for (let rule = 0, at = 0; rule < zScores.length; rule++, at += RULE_SIZE) {
       for (let role = 0; role < ROLES; role++) this.values[at + 2 * role + 1] = CAUTION;
-      this.values[at + RATE_AT] = slow + (fast - slow) * probabilityOf(2 * (surprises[rule] - SURPRISE_AT_MIDDLE_RATE));
+      this.values[at + RATE_AT] = slow + (fast - slow) * probabilityOf(2 * (zScores[rule] - Z_AT_MIDDLE_RATE));
     }
     this.places = new Uint16Array(diseases * diseases);
     this.matchEnds = new Int32Array(diseases);
@@ -69,11 +69,12 @@ export class RuleLearner {
   }
 
   /** Steps the rules that `addScores` last matched. */
-  step(features: Features, errors: Float64Array, pace: number): void {
+  step(features: Features, errors: Float64Array, learningRate: number): void {
     for (let place = 0, start = 0; place < features.size; start = this.matchEnds[place++]) {
       const role = features.roles[place];
-      this.stepRole(start, this.matchEnds[place], PLAIN, features.scale, errors, pace);
-      if (role !== PLAIN) this.stepRole(start, this.matchEnds[place], role, features.roleScales[place], errors, pace);
+      this.stepRole(start, this.matchEnds[place], PLAIN, features.scale, errors, learningRate);
+      if (role !== PLAIN)
+        this.stepRole(start, this.matchEnds[place], role, features.roleScales[place], errors, learningRate);
     }
   }
 
@@ -92,14 +93,21 @@ export class RuleLearner {
     return end;
   }
 
-  private stepRole(start: number, end: number, role: number, scale: number, errors: Float64Array, pace: number): void {
+  private stepRole(
+    start: number,
+    end: number,
+    role: number,
+    scale: number,
+    errors: Float64Array,
+    learningRate: number,
+  ): void {
     const { values, matches } = this;
     for (let i = start; i < end; i += 2) {
       const at = matches[i] + 2 * role;
       const gradient = scale * errors[matches[i + 1]];
       const square = values[at + 1] + gradient * gradient;
       values[at + 1] = square;
-      values[at] -= (pace * values[matches[i] + RATE_AT] * gradient) / Math.sqrt(square);
+      values[at] -= (learningRate * values[matches[i] + RATE_AT] * gradient) / Math.sqrt(square);
     }
   }
 }

@@ -87,12 +87,11 @@ export function addPredictions(app: App, source: ModelSource): void {
     mostBytes: MOST_BYTES,
     answer(request) {
       checkReasonsFit(request);
-      const { visits, age, sex, top, method, explain } = request;
-      const { predictions, unknownCodes, meaning, notes } = source.current.predictor.predict(
+      const { visits, age, sex, top, method = "combined", explain } = request;
+      const { predictions, unknownCodes, meaning, notes } = source.current.methods[method](
         { visits, age: age ?? undefined, sex: SEX_NAMES.find((name) => name === sex) },
         {
           top,
-          method,
           explain,
           rankBy: request.rank_by,
           linkedOnly: request.linked_only,

@@ -44,9 +44,9 @@ function unreadCard({ unused, conditions }: Reading, coding: Coding): Card {
 }
 
 /** What is raised for this patient tells a clinician more than what is common, which serves when nothing is. */
-function predictFor(history: PatientHistory, { predictor }: ServedModel, top: number): PredictionResult {
-  const raised = predictor.predict(history, { top, diseasesOnly: true, rankBy: "excess" });
-  return raised.predictions.length > 0 ? raised : predictor.predict(history, { top, diseasesOnly: true });
+function predictFor(history: PatientHistory, { methods }: ServedModel, top: number): PredictionResult {
+  const raised = methods.combined(history, { top, diseasesOnly: true, rankBy: "excess" });
+  return raised.predictions.length > 0 ? raised : methods.combined(history, { top, diseasesOnly: true });
 }
 
 /** Cards that say next to nothing teach a clinician to ignore them all. */

@@ -3,7 +3,7 @@ import { checkpoint, type Task } from "../../support/task.ts";
 import type { Coefficients } from "../coefficients.ts";
 import { calibrate } from "./calibration.ts";
 import { type Examples, FIELD, FIELDS } from "./examples.ts";
-import { Learner, type Lesson } from "./learner.ts";
+import { Learner, type TrainingSet } from "./learner.ts";
 
 const PASSES = 2.5;
 /** Large data gets fewer passes, within the usual work, but a whole one unless that takes more than the most. */
@@ -12,10 +12,10 @@ const WORK = { usual: 13e6, most: 40e6 };
 const WORK_A_STEP = 10;
 const HELD_OUT_SHARE = 1 / 16;
 const MOST_HELD_OUT = 10_000;
-/** A course of this many steps goes at half pace, and a shorter one slower: few patients should move little. */
-const STEPS_AT_HALF_PACE = 15_000;
-/** A rule's surprise beyond this is evidence, and a unit of its square allows so many steps at full pace. */
-const SURPRISE_BY_CHANCE = 1.5;
+/** Training of this many steps goes at half the learning rate, and shorter training slower: few patients should move little. */
+const STEPS_AT_HALF_RATE = 15_000;
+/** A rule's z-score beyond this is evidence, and a unit of its square allows so many steps at the full rate. */
+const Z_BY_CHANCE = 1.5;
 const STEPS_FOR_EVIDENCE = 60;
 /** In fewer steps than this, all that could be learned without such evidence is noise. */
 const LEAST_STEPS = 1000;
@@ -43,44 +43,44 @@ export function stepsFor(examples: Examples): number {
   return Math.floor(steps * passes);
 }
 
-/** How fast a course begins, from 0 to 1. A short one is slow, unless its few cases follow rules beyond doubt. */
-function firstPace({ surprises }: Lesson, steps: number): number {
-  const evidence = surprises.reduce((sum, surprise) => sum + Math.max(0, surprise - SURPRISE_BY_CHANCE) ** 2, 0);
-  const bySize = steps < LEAST_STEPS ? 0 : steps / (steps + STEPS_AT_HALF_PACE);
+/** The first learning rate, from 0 to 1. Short training is slow, unless its few cases follow rules beyond doubt. */
+function firstLearningRate({ zScores }: TrainingSet, steps: number): number {
+  const evidence = zScores.reduce((sum, z) => sum + Math.max(0, z - Z_BY_CHANCE) ** 2, 0);
+  const bySize = steps < LEAST_STEPS ? 0 : steps / (steps + STEPS_AT_HALF_RATE);
   return Math.max(bySize, Math.min(0.5, (STEPS_FOR_EVIDENCE * evidence) / (steps + 1)));
 }
 
 /** Keeps a few patients aside for calibration. Each member draws its own, so hardly any is lost to both. */
-function splitExamples(examples: Examples, steps: number, random: Random): { taught: number[]; heldOut: number[] } {
+function splitExamples(examples: Examples, steps: number, random: Random): { trained: number[]; heldOut: number[] } {
   const { count, fields } = examples;
   const share = Math.min(HELD_OUT_SHARE, (MOST_HELD_OUT * PASSES) / Math.max(steps, count));
-  const taught: number[] = [];
+  const trained: number[] = [];
   const heldOut: number[] = [];
   let isHeld = false;
   for (let example = 0, at = 0; example < count; example++, at += FIELDS) {
-    // The first patient is always taught, so that there is someone to learn from.
+    // The first patient is always trained on, so that there is someone to learn from.
     if (example > 0 && fields[at + FIELD.start] !== fields[at - FIELDS + FIELD.start]) isHeld = random() < share;
-    if (!isHeld) taught.push(example);
+    if (!isHeld) trained.push(example);
     else if (random() < chanceOf(examples, example)) heldOut.push(example);
   }
-  return { taught, heldOut };
+  return { trained, heldOut };
 }
 
-/** Trains one member of the ensemble. The result depends on the lesson and the member's number alone. */
-export async function trainMember(lesson: Lesson, member: number, task: Task): Promise<Coefficients> {
-  const { examples } = lesson;
+/** Trains one member of the ensemble. The result depends on the training set and the member's number alone. */
+export async function trainMember(training: TrainingSet, member: number, task: Task): Promise<Coefficients> {
+  const { examples } = training;
   const random = seededRandom(member + 1);
   const steps = stepsFor(examples);
-  const pace = firstPace(lesson, steps);
-  const learner = new Learner(lesson, pace, random);
-  const { taught, heldOut } = splitExamples(examples, steps, random);
+  const learningRate = firstLearningRate(training, steps);
+  const learner = new Learner(training, learningRate, random);
+  const { trained, heldOut } = splitExamples(examples, steps, random);
   for (let step = 0; step < steps; ) {
-    const order = shuffledIndexes(taught.length, random);
+    const order = shuffledIndexes(trained.length, random);
     for (let i = 0; i < order.length && step < steps; i++) {
-      if (random() >= chanceOf(examples, taught[order[i]])) continue;
+      if (random() >= chanceOf(examples, trained[order[i]])) continue;
       if (step % 1024 === 0) await checkpoint(task, "Fitting the predictor", step / steps);
-      learner.learn(taught[order[i]], pace * (1 - step++ / steps));
+      learner.learn(trained[order[i]], learningRate * (1 - step++ / steps));
     }
   }
-  return calibrate(learner.result(), lesson, heldOut);
+  return calibrate(learner.result(), training, heldOut);
 }

@@ -1,12 +1,13 @@
 import { allowedSides, CONSEQUENT } from "../mining/constraints.ts";
+import { listLength } from "../prediction/eligibility.ts";
 import { testCases } from "../prediction/recorded-histories.ts";
-import type { PatientHistory, Question } from "../prediction/types.ts";
+import type { PatientHistory, Predict, Question } from "../prediction/types.ts";
 import { SequelaError } from "../support/errors.ts";
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import type { Task } from "../support/task.ts";
 import { scoredCases } from "./compare.ts";
 import { countPatients } from "./estimates.ts";
-import type { Listed, Method } from "./methods.ts";
+import type { Method } from "./methods.ts";
 import type { EvaluationOptions } from "./options.ts";
 import { isHeldOut, type Sides, sampleOf } from "./split.ts";
 import type { Case } from "./trial.ts";
@@ -15,7 +16,7 @@ import type { Case } from "./trial.ts";
 const FEW_CASES = 300;
 
 /** The held-out cases of every fold, ready for any methods. */
-export interface Examination {
+export interface TestSet {
   cases: Case[];
   foldOf: Map<PatientHistory, number>;
   /** The patients who got a new disease. */
@@ -25,11 +26,11 @@ export interface Examination {
   notes: string[];
 }
 
-export function prepareExamination(
+export function testSetOf(
   folds: Omit<Sides, "train">[],
   question: Question,
   options: EvaluationOptions & Task,
-): Examination {
+): TestSet {
   const { vocabulary } = folds[0].test;
   const sides = allowedSides(vocabulary, { ...options, onNotice: undefined });
   const barred = new Set(vocabulary.codes.filter((_, item) => !(sides[item] & CONSEQUENT)));
@@ -52,28 +53,32 @@ export function prepareExamination(
   return { cases, foldOf, patients: countPatients(cases, scored), barred, notes: [...notes] };
 }
 
-export function refuseTooFew({ patients }: Examination, cure: string): void {
+export function refuseTooFew({ patients }: TestSet, cure: string): void {
   if (patients >= SMALLEST_GROUP) return;
   throw new SequelaError(
     `Too little to test on: fewer than ${SMALLEST_GROUP} patients on the test side got a new disease. ${cure}`,
   );
 }
 
-function listWithout(barred: Set<string>, method: Method, history: PatientHistory, top: number): readonly Listed[] {
-  if (barred.size === 0) return method.list(history, top);
-  // A whole list is costly and seldom needed.
-  for (let asked = 2 * top; ; asked *= 8) {
-    const all = method.list(history, asked);
-    const allowed = all.filter(({ code }) => !barred.has(code));
-    if (allowed.length >= top || all.length < asked) return allowed.slice(0, top);
-  }
+function without(barred: Set<string>, predict: Predict): Predict {
+  if (barred.size === 0) return predict;
+  return (history, options = {}) => {
+    const top = listLength(options);
+    // A whole list is costly and seldom needed.
+    for (let asked = 2 * top; ; asked *= 8) {
+      const all = predict(history, { ...options, top: asked });
+      const allowed = all.predictions.filter(({ code }) => !barred.has(code));
+      if (allowed.length >= top || all.predictions.length < asked)
+        return { ...all, predictions: allowed.slice(0, top) };
+    }
+  };
 }
 
 /** The methods that every fold has, each answering a case with what it learned without that case's patient. */
-export function candidatesFor({ foldOf, barred }: Examination, methodsByFold: Method[][]): Method[] {
+export function heldOutMethods({ foldOf, barred }: TestSet, methodsByFold: Method[][]): Method[] {
   return methodsByFold[0].flatMap((first) => {
     const byFold = methodsByFold.flatMap((methods) => methods.filter(({ name }) => name === first.name));
-    const list: Method["list"] = (history, top) => listWithout(barred, byFold[foldOf.get(history) ?? 0], history, top);
-    return byFold.length === methodsByFold.length ? [{ ...first, list }] : [];
+    const predict: Predict = (history, options) => byFold[foldOf.get(history) ?? 0].predict(history, options);
+    return byFold.length === methodsByFold.length ? [{ ...first, predict: without(barred, predict) }] : [];
   });
 }

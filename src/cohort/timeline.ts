@@ -1,0 +1,78 @@
+import { ICD_VERSIONS } from "../codes/icd.ts";
+import type { IcdVersion } from "../codes/vocabulary.ts";
+import { type Cohort, NO_DAY, patientCount } from "./cohort.ts";
+
+/**
+ * One patient's visits in one ICD version, so that a disease recoded in another is never taken for new. Every analysis
+ * over time reads this. A step is an index in `visits`.
+ */
+export interface Timeline {
+  patient: number;
+  version?: IcdVersion;
+  visits: number[];
+  /** Each item once, in order of first record. */
+  onsets: number[];
+  /** By step: the number of onsets by the end of that visit. */
+  knownAfter: number[];
+  /** By step: whether the filters chose the visit. The others are only history. */
+  isStudied: boolean[];
+  /** By step: whether the patient was watched without a break from this visit to the next, so that its onsets are new. */
+  continues: boolean[];
+}
+
+export function knownBefore({ knownAfter }: Timeline, step: number): number {
+  return step === 0 ? 0 : knownAfter[step - 1];
+}
+
+/** Whether the visit before this one, if any, was coded in the same version. If not, what it shows is history. */
+export function keepsVersion({ patientStarts }: Cohort, { patient, visits }: Timeline, step: number): boolean {
+  return visits[step] === (step === 0 ? patientStarts[patient] : visits[step - 1] + 1);
+}
+
+/** The day of death, where it is known, else of the last visit. */
+export function followUpEnd({ days, deathDays, patientStarts }: Cohort, patient: number): number {
+  const death = deathDays?.[patient] ?? NO_DAY;
+  return death === NO_DAY ? (days as Int32Array)[patientStarts[patient + 1] - 1] : death;
+}
+
+/** Every patient's timelines. Only the items that pass `counts` are onsets. */
+export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean = () => true): Generator<Timeline> {
+  const { patientStarts, visitStarts, items, versions, studied } = cohort;
+  const lastSeenIn = new Int32Array(cohort.vocabulary.codes.length).fill(-1);
+  let serial = 0;
+
+  function timelineOf(patient: number, version?: IcdVersion): Timeline {
+    const timeline: Timeline = {
+      patient,
+      version,
+      visits: [],
+      onsets: [],
+      knownAfter: [],
+      isStudied: [],
+      continues: [],
+    };
+    const { visits, onsets, knownAfter, isStudied, continues } = timeline;
+    serial++;
+    for (let visit = patientStarts[patient]; visit < patientStarts[patient + 1]; visit++) {
+      if (versions && versions[visit] !== version) continue;
+      for (let i = visitStarts[visit]; i < visitStarts[visit + 1]; i++) {
+        if (lastSeenIn[items[i]] !== serial && counts(items[i])) onsets.push(items[i]);
+        lastSeenIn[items[i]] = serial;
+      }
+      const step = visits.push(visit) - 1;
+      knownAfter.push(onsets.length);
+      isStudied.push(studied?.[visit] !== 0);
+      continues.push(false);
+      if (step > 0)
+        continues[step - 1] = isStudied[step - 1] && isStudied[step] && keepsVersion(cohort, timeline, step);
+    }
+    return timeline;
+  }
+
+  for (let patient = 0; patient < patientCount(cohort); patient++) {
+    for (const version of versions ? ICD_VERSIONS : [undefined]) {
+      const timeline = timelineOf(patient, version);
+      if (timeline.visits.length > 0) yield timeline;
+    }
+  }
+}
