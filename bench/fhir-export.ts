@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { type SyntheticRecord, syntheticRecords } from "../src/synthetic/hospital.ts";
+import { syntheticRecords } from "../src/api/synthetic.ts";
+import type { SyntheticRecord } from "../src/synthetic/hospital.ts";
 
 const TERMINOLOGY = "http://terminology.hl7.org/CodeSystem";
 

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 
 /** Files named `*.worker.ts` run in threads or processes of their own, so each is bundled whole. */
@@ -7,11 +8,15 @@ const workers = readdirSync("src", { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".worker.ts"))
   .map((path) => ({ in: join("src", path), out: basename(path, ".ts") }));
 
+/** Loaded from its many files, Zod would add a tenth to a small job. Only what is used of it is bundled. */
+const zodMini = fileURLToPath(import.meta.resolve("zod/mini"));
+
 const forNode: BuildOptions = {
   bundle: true,
   platform: "node",
   target: "node26",
   packages: "external",
+  alias: { "zod/mini": zodMini },
   outdir: "dist",
 };
 
@@ -40,6 +45,7 @@ async function buildExplorer(): Promise<void> {
     define: { "process.env.NODE_ENV": '"production"' },
   });
   writeFileSync("dist/explorer-licences.txt", licencesOf(metafile));
+  copyFileSync("node_modules/zod/LICENSE", "dist/zod-licence.txt");
 }
 
 rmSync("dist", { recursive: true, force: true });
@@ -49,7 +55,7 @@ await Promise.all([
   // One CommonJS file starts fastest, and loads a package only when the code that needs it first runs.
   build({
     ...forNode,
-    entryPoints: { cli: "src/cli/main.ts" },
+    entryPoints: { cli: "src/cli/start.ts", main: "src/cli/main.ts" },
     format: "cjs",
     minifyWhitespace: true,
     minifySyntax: true,

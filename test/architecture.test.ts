@@ -6,7 +6,9 @@ const INPUT = ["source", "values", "columns", "files", "scan", "formats"].map((f
 
 /** The flow of docs/architecture.md. A folder may import only from those before it. */
 const FLOW = [
-  ...["support", "statistics", "duckdb", "output", "codes", "fhir", "cohort"].map((folder) => `src/${folder}`),
+  ...["support", "options", "statistics", "duckdb", "output", "codes", "fhir", "cohort"].map(
+    (folder) => `src/${folder}`,
+  ),
   ...INPUT,
   ...["input", "cleaning", "warehouse", "synthetic", "links", "weights", "mining", "rules"].map(
     (folder) => `src/${folder}`,

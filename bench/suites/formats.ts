@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import pg from "pg";
 import copy from "pg-copy-streams";
 import writeWorkbook from "write-excel-file/node";
-import { syntheticRecords } from "../../src/synthetic/hospital.ts";
+import { syntheticRecords } from "../../src/api/synthetic.ts";
 import { type DatabaseServer, startMariaDb, startPostgres } from "../database-servers.ts";
 import { writeFhirExport } from "../fhir-export.ts";
 import { type Command, formatTiming, printTable, type Row, scratch, sequela, timeCommand, wanted } from "../harness.ts";

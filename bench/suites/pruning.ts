@@ -1,4 +1,6 @@
 import { loadCohort } from "../../src/api/load-cohort.ts";
+import { MINING_OPTIONS } from "../../src/mining/options.ts";
+import { parseOptions } from "../../src/options/parse.ts";
 import { MEASURES, type MeasureName, measureAll } from "../../src/rules/measures.ts";
 import { mineCohort } from "../../src/rules/mine-cohort.ts";
 import { pruneRules } from "../../src/rules/prune.ts";
@@ -21,7 +23,11 @@ export async function run(): Promise<void> {
   const input = await nhdsFile("codes");
   if (!input) return;
   const job = { input, count: 15, confidence: 0.1 };
-  const { rules } = await mineCohort(await loadCohort(input, { group: "code" }), undefined, { minCount: job.count });
+  const { rules } = await mineCohort(
+    await loadCohort(input, { group: "code" }),
+    undefined,
+    parseOptions("mine", MINING_OPTIONS, { minCount: job.count }),
+  );
   // One run each, so that neither is timed warm.
   const { seconds } = await timeCall(() => pruneRules({ ...rules }, "redundant"), 1);
   const measures = Object.keys(MEASURES) as MeasureName[];

@@ -1,5 +1,5 @@
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { seededRandom } from "../../src/support/random.ts";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { type SyntheticPatient, syntheticPatients } from "../../src/synthetic/patients.ts";
 import { formatTiming, printTable, publicFile, type Row, scratch, sequela, timeInTurn, wanted } from "../harness.ts";
 import { cachedInput, shapeFile } from "../inputs.ts";

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { EVALUATE_OPTIONS, type EvaluateOptions } from "../../src/api/evaluate.ts";
 import { loadCohort } from "../../src/api/load-cohort.ts";
 import type { Coding } from "../../src/codes/vocabulary.ts";
 import { compareMethods } from "../../src/evaluation/compare.ts";
 import type { WeightEffect } from "../../src/evaluation/evaluation.ts";
 import { learnMethods, learnRuleMethods } from "../../src/evaluation/methods.ts";
-import type { EvaluationOptions } from "../../src/evaluation/options.ts";
 import type { Case } from "../../src/evaluation/trial.ts";
+import { parseOptions } from "../../src/options/parse.ts";
 import { chooseQuestion } from "../../src/prediction/question.ts";
 import { historyOf } from "../../src/prediction/recorded-histories.ts";
 
@@ -37,7 +38,7 @@ export interface TaskResult {
 }
 
 /** Beside the default. Weights decide most where few rules may be kept. */
-const OTHER_WEIGHTINGS: EvaluationOptions[] = [
+const OTHER_WEIGHTINGS: EvaluateOptions[] = [
   { weights: "learned", maxRules: 5000 },
   { weights: "published" },
   { weights: "published", maxRules: 5000 },
@@ -75,9 +76,14 @@ function weightTrialOf(weights: string, { methods, weightEffects }: TaskResult["
 export async function runTasks(data: string, { name, folder, tasks }: DataSet): Promise<TaskResult[]> {
   const split = join(data, folder, "split");
   const train = await loadCohort(join(split, "train.csv.gz"));
-  const { methods, weights } = await learnMethods(train, chooseQuestion(train, {}), {});
+  const { methods, weights } = await learnMethods(
+    train,
+    chooseQuestion(train, {}),
+    parseOptions("evaluate", EVALUATE_OPTIONS, {}),
+  );
   const others = [];
-  for (const options of OTHER_WEIGHTINGS) others.push(await learnRuleMethods(train, options));
+  for (const options of OTHER_WEIGHTINGS)
+    others.push(await learnRuleMethods(train, parseOptions("evaluate", EVALUATE_OPTIONS, options)));
 
   const results: TaskResult[] = [];
   for (const [task, title] of Object.entries(tasks)) {

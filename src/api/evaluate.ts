@@ -2,49 +2,50 @@ import type { Cohort } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
 import { evaluateCohort, evaluateModel } from "../evaluation/evaluate-cohort.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
-import type { EvaluationOptions } from "../evaluation/options.ts";
-import { checkSplitOptions } from "../evaluation/split.ts";
-import { checkMiningOptions } from "../mining/check-options.ts";
-import { loadModel } from "../model/file.ts";
-import type { Model } from "../model/model.ts";
+import { EVALUATION_OPTIONS, HOLD_OUT_OPTIONS } from "../evaluation/options.ts";
+import { MINING_OPTIONS, SEARCH_OPTIONS } from "../mining/options.ts";
+import { type Given, keysGiven } from "../options/declare.ts";
+import { parseOptions, type Settled } from "../options/parse.ts";
+import { PREDICTOR_OPTIONS } from "../prediction/options.ts";
 import { SequelaError } from "../support/errors.ts";
-import { flagOf } from "../support/option-checks.ts";
-import type { Task } from "../support/task.ts";
-import { checkWeightOptions } from "../weights/resolve.ts";
-import { type CohortInput, type CohortOptions, loadHistories } from "./load-cohort.ts";
-
-export interface EvaluateOptions extends CohortOptions, EvaluationOptions, Task {
-  /** A fitted model or its path. It is tested on all of the input, and nothing is learned. */
-  model?: string | Model;
-}
+import { WEIGHT_OPTIONS } from "../weights/options.ts";
+import { COHORT_OPTIONS, type CohortInput, loadHistories } from "./load-cohort.ts";
+import { MODEL_OR_PATH, modelFrom } from "./models.ts";
 
 /** What a model has settled already. */
-const LEARNING_OPTIONS = [
-  ...[
-    "testShare",
-    "splitDate",
-    "folds",
-    "target",
-    "horizon",
-    "group",
-    "weights",
-    "knowledge",
-    "hiddenSize",
-    "networkSeed",
-  ],
-  ...["minCount", "minSupport", "minWeightedCount", "minWeightedSupport", "minConfidence", "maxRules", "basket"],
-  ...["maxLength", "maxConsequent", "antecedent", "prune"],
-] as (keyof EvaluateOptions)[];
+const LEARNING_OPTIONS = {
+  ...HOLD_OUT_OPTIONS,
+  ...PREDICTOR_OPTIONS,
+  ...SEARCH_OPTIONS,
+  ...WEIGHT_OPTIONS,
+  group: COHORT_OPTIONS.group,
+};
 
-function refuseLearningOptions(options: EvaluateOptions): void {
-  const given = LEARNING_OPTIONS.find((name) => options[name] !== undefined);
-  if (!given) return;
+export const EVALUATE_OPTIONS = {
+  model: {
+    ...MODEL_OR_PATH,
+    placeholder: "<file>",
+    help: "test this model on all of the input, such as another hospital's, and learn nothing",
+  },
+  ...EVALUATION_OPTIONS,
+  ...PREDICTOR_OPTIONS,
+  ...MINING_OPTIONS,
+  ...WEIGHT_OPTIONS,
+  ...COHORT_OPTIONS,
+};
+
+export type EvaluateOptions = Given<typeof EVALUATE_OPTIONS>;
+
+function refuseLearningOptions(given: EvaluateOptions): void {
+  const [key] = keysGiven(LEARNING_OPTIONS, given);
+  if (!key) return;
   throw new SequelaError(
-    `--model tests a model as it was fitted, so ${flagOf(given)} cannot apply. Leave out one of them.`,
+    (option) =>
+      `${option("model")} tests a model as it was fitted, so ${option(key)} cannot apply. Leave out one of them.`,
   );
 }
 
-async function readHistories(input: CohortInput, options: EvaluateOptions): Promise<Cohort> {
+async function readHistories(input: CohortInput, options: Settled<typeof EVALUATE_OPTIONS>): Promise<Cohort> {
   const histories = await loadHistories(input, options);
   // Says what the filters keep, and refuses those that keep nothing.
   filterCohort(histories, options);
@@ -52,14 +53,10 @@ async function readHistories(input: CohortInput, options: EvaluateOptions): Prom
 }
 
 /** Tests every prediction method on patients that it did not learn from. */
-export async function evaluate(input: CohortInput, options: EvaluateOptions = {}): Promise<Evaluation> {
-  checkSplitOptions(options);
-  if (options.model === undefined) {
-    checkMiningOptions(options);
-    checkWeightOptions(options);
-    return evaluateCohort(await readHistories(input, options), options);
-  }
-  refuseLearningOptions(options);
-  const model = typeof options.model === "string" ? await loadModel(options.model) : options.model;
+export async function evaluate(input: CohortInput, given?: EvaluateOptions): Promise<Evaluation> {
+  const options = parseOptions("evaluate", EVALUATE_OPTIONS, given);
+  if (options.model === undefined) return evaluateCohort(await readHistories(input, options), options);
+  refuseLearningOptions(options.given);
+  const model = await modelFrom("evaluate", options.model);
   return evaluateModel(model, await readHistories(input, { ...options, coding: model.coding }), options);
 }

@@ -1,52 +1,73 @@
 import { excludedItems } from "../codes/selection.ts";
 import type { Cohort } from "../cohort/cohort.ts";
+import { filterCohort } from "../cohort/filter.ts";
 import { studyOf } from "../cohort/study.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
-import type { EvaluationOptions } from "../evaluation/options.ts";
-import { checkSplitOptions } from "../evaluation/split.ts";
+import { EVALUATION_OPTIONS, SPLIT_OPTIONS } from "../evaluation/options.ts";
 import { linksForModel } from "../links/find-links.ts";
-import type { LinkScope } from "../links/options.ts";
-import { checkMiningOptions } from "../mining/check-options.ts";
+import { LINK_SCOPE_OPTIONS } from "../links/options.ts";
+import { MINING_OPTIONS } from "../mining/options.ts";
 import { describeDiseases, summaryWithout } from "../model/diseases.ts";
 import type { Model } from "../model/model.ts";
 import { profilesOf } from "../model/profiles.ts";
-import { recordedOptions } from "../model/provenance.ts";
+import { type Given, keysGiven } from "../options/declare.ts";
+import { parseOptions, recordedOptions, type Settled } from "../options/parse.ts";
+import { custom, SWITCH } from "../options/values.ts";
+import { PREDICTOR_OPTIONS } from "../prediction/options.ts";
 import { chooseQuestion } from "../prediction/question.ts";
 import { trainPredictor } from "../prediction/train.ts";
 import { mineCohort } from "../rules/mine-cohort.ts";
 import { withoutUnusedCodes } from "../rules/rule-set.ts";
 import { SequelaError } from "../support/errors.ts";
-import { flagOf } from "../support/option-checks.ts";
+import { worded } from "../support/option-names.ts";
 import { packageVersion } from "../support/package-files.ts";
-import type { Task } from "../support/task.ts";
 import { listed } from "../support/wording.ts";
-import { checkWeightOptions, resolveWeights } from "../weights/resolve.ts";
-import { type CohortInput, type CohortOptions, loadCohort, loadHistories } from "./load-cohort.ts";
+import { WEIGHT_OPTIONS } from "../weights/options.ts";
+import { resolveWeights } from "../weights/resolve.ts";
+import { COHORT_OPTIONS, type CohortInput, loadHistories } from "./load-cohort.ts";
 
-export interface FitOptions extends CohortOptions, EvaluationOptions, LinkScope, Task {
-  /** Also tests every method on held-out patients, and stores the result. With "if-possible", too few is no error. */
-  evaluate?: boolean | "if-possible";
+export const FIT_OPTIONS = {
+  /** With "if-possible", too few patients to test is no error. */
+  evaluate: {
+    ...custom<boolean | "if-possible">(
+      'true, false or "if-possible"',
+      (value) => typeof value === "boolean" || value === "if-possible",
+    ),
+    help: "also test on held-out patients, and store the accuracy for the explorer",
+  },
   /** Marks the model, and so its report, as made from invented patients. */
-  synthetic?: boolean;
-}
+  synthetic: { ...SWITCH, default: false },
+  ...PREDICTOR_OPTIONS,
+  ...MINING_OPTIONS,
+  ...WEIGHT_OPTIONS,
+  ...LINK_SCOPE_OPTIONS,
+  ...EVALUATION_OPTIONS,
+  ...COHORT_OPTIONS,
+};
 
-function refuseUnusedSplit({ evaluate, testShare, splitDate, folds, seed, maxTestVisits }: FitOptions): void {
-  if (evaluate || (testShare ?? splitDate ?? folds ?? seed ?? maxTestVisits) === undefined) return;
+export type FitOptions = Given<typeof FIT_OPTIONS>;
+type Options = Settled<typeof FIT_OPTIONS>;
+
+function refuseUnusedSplit({ evaluate, given }: Options): void {
+  const [key] = keysGiven(SPLIT_OPTIONS, given);
+  if (evaluate || !key) return;
   throw new SequelaError(
-    "--test-share, --split-date, --folds, --seed and --max-test-visits say how accuracy is tested, and the model " +
-      "itself learns from every patient. Add --evaluate, or leave them out.",
+    (option) =>
+      `${option(key)} says how accuracy is tested, and the model itself learns from every patient. ` +
+      `Add ${option({ evaluate: true })}, or leave it out.`,
   );
 }
 
-function notePredictorIsWhole(options: FitOptions): void {
+function notePredictorIsWhole(options: Options): void {
   const given = (["antecedent", "consequent", "diseasesOnly"] as const).filter((name) => options[name]);
   if (given.length === 0) return;
   options.onNotice?.(
-    `The predictor is not narrowed by ${listed(given.map(flagOf), "or")}. Only --exclude takes codes out of it.`,
+    (option) =>
+      `The predictor is not narrowed by ${listed(given.map(option), "or")}. Only ${option("exclude")} takes codes out of it.`,
   );
 }
 
-async function evaluateIfAsked(histories: Cohort, options: FitOptions): Promise<Evaluation | undefined> {
+async function evaluateIfAsked(histories: Cohort, options: Options): Promise<Evaluation | undefined> {
   if (!options.evaluate) return undefined;
   const { evaluateCohort } = await import("../evaluation/evaluate-cohort.ts");
   try {
@@ -54,19 +75,17 @@ async function evaluateIfAsked(histories: Cohort, options: FitOptions): Promise<
     return await evaluateCohort(histories, { ...options, onNotice: undefined });
   } catch (error) {
     if (options.evaluate === true || !(error instanceof SequelaError)) throw error;
-    options.onNotice?.(`Accuracy was not measured. ${error.message}`);
+    options.onNotice?.((option) => `Accuracy was not measured. ${worded(error.wording, option)}`);
     return undefined;
   }
 }
 
 /** Learns weights, rules, links and a predictor from a set of diagnosis records. `saveModel` stores the result. */
-export async function fit(input: CohortInput, options: FitOptions = {}): Promise<Model> {
-  checkMiningOptions(options);
-  checkWeightOptions(options);
-  checkSplitOptions(options);
+export async function fit(input: CohortInput, given?: FitOptions): Promise<Model> {
+  const options = parseOptions("fit", FIT_OPTIONS, given);
   refuseUnusedSplit(options);
   const unfiltered = await loadHistories(input, options);
-  const cohort = await loadCohort(unfiltered, options);
+  const cohort = filterCohort(unfiltered, options);
   // A question that the data cannot answer is refused before the long work.
   chooseQuestion(studyOf(unfiltered, options), { target: options.target, horizon: options.horizon });
 
@@ -81,16 +100,16 @@ export async function fit(input: CohortInput, options: FitOptions = {}): Promise
   return {
     provenance: {
       sequelaVersion: packageVersion(),
-      options: recordedOptions(options),
+      options: recordedOptions(FIT_OPTIONS, options.given),
       cohort: summaryWithout(cohort, excluded),
-      synthetic: options.synthetic ?? false,
+      synthetic: options.synthetic,
     },
     coding: cohort.vocabulary.coding,
     diseases,
     profiles: profilesOf(cohort, diseases),
     weights: { mode: weights.mode, network: weights.network },
     rules,
-    ruleOptions: { ...mined.thresholds, basket: options.basket ?? "patient" },
+    ruleOptions: { ...mined.thresholds, basket: options.basket },
     links,
     predictor,
     evaluation: await evaluateIfAsked(unfiltered, options),

@@ -1,29 +1,39 @@
 import { existsSync, realpathSync } from "node:fs";
 import { fileKind } from "../input/files/file-kind.ts";
 import { looksLikeAddress } from "../input/formats/databases/address.ts";
-import { type DatabaseOptions, readDatabase } from "../input/formats/databases/read-database.ts";
+import { readDatabase } from "../input/formats/databases/read-database.ts";
 import { readSource, type SourceOpener } from "../input/open-source.ts";
-import { checkReadOptions, type ReadOptions, type SourceOptions } from "../input/options.ts";
+import { DATABASE_OPTIONS, SOURCE_OPTIONS } from "../input/source/options.ts";
+import { TASK_OPTIONS } from "../options/common.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions, type Settled } from "../options/parse.ts";
+import { custom, SWITCH, text } from "../options/values.ts";
 import { SequelaError } from "../support/errors.ts";
-import type { Task } from "../support/task.ts";
 import { checkWritable } from "../support/temporary.ts";
 import { readIncoming } from "../warehouse/incoming.ts";
 import { lockWarehouse } from "../warehouse/lock.ts";
 import type { VisitChanges } from "../warehouse/merge.ts";
 import { storeAfresh, storeMerged, warehouseExists } from "../warehouse/store.ts";
 
-export interface ImportOptions
-  extends Omit<SourceOptions, "stratum">,
-    Pick<ReadOptions, "dateOrder">,
-    DatabaseOptions,
-    Task {
-  /** The warehouse's path. It is made if it is not there. */
-  into: string;
-  /** Start afresh, so that visits that the source no longer has are gone. Default: add to what is there. */
-  replace?: boolean;
-  /** A column with no role that is to be stored too, for `by`. */
-  keep?: string;
-}
+export const IMPORT_OPTIONS = {
+  into: {
+    ...custom<string>(
+      "the path of the warehouse, such as warehouse.duckdb",
+      (path) => typeof path === "string" && path !== "" && !looksLikeAddress(path),
+    ),
+    placeholder: "<file>",
+    isRequired: true,
+    isSecret: true,
+    help: "the warehouse, which is made or brought up to date",
+  },
+  replace: { ...SWITCH, help: "start afresh, dropping the visits that the source no longer has" },
+  keep: { ...text("<column>"), help: "also store this column, to stratify by" },
+  ...DATABASE_OPTIONS,
+  ...SOURCE_OPTIONS,
+  ...TASK_OPTIONS,
+} as const;
+
+export type ImportOptions = Given<typeof IMPORT_OPTIONS>;
 
 export interface ImportResult extends VisitChanges {
   /** The source's, such as "PostgreSQL" or "OMOP CDM". */
@@ -37,7 +47,7 @@ export interface ImportResult extends VisitChanges {
 /** A database is opened here, since only `import` has a query or a schema to give it. Files are opened as ever. */
 async function openerFor(
   sources: readonly string[],
-  options: ImportOptions,
+  options: Settled<typeof IMPORT_OPTIONS>,
 ): Promise<SourceOpener | readonly string[]> {
   if (sources.some((source) => typeof source !== "string")) {
     throw new SequelaError("The source must be a database's address, a path, or an array of paths.");
@@ -45,7 +55,9 @@ async function openerFor(
   const [first] = sources;
   const isAsked = options.query !== undefined || options.schema !== undefined;
   if (options.query !== undefined && (options.table || options.schema)) {
-    throw new SequelaError("--query names its own tables. Leave out --table and --schema.");
+    throw new SequelaError(
+      (option) => `${option("query")} names its own tables. Leave out ${option("table")} and ${option("schema")}.`,
+    );
   }
   if (sources.length > 1 && sources.some(looksLikeAddress)) throw new SequelaError("Import one database at a time.");
   const isSqlite = async (): Promise<boolean> => existsSync(first) && (await fileKind(first)) === "sqlite";
@@ -54,7 +66,8 @@ async function openerFor(
   }
   if (!isAsked) return sources;
   throw new SequelaError(
-    "--query and --schema are for PostgreSQL, MySQL and SQLite. Among files, choose with --table.",
+    (option) =>
+      `${option("query")} and ${option("schema")} are for PostgreSQL, MySQL and SQLite. Among files, choose with ${option("table")}.`,
   );
 }
 
@@ -62,13 +75,10 @@ async function openerFor(
  * Copies diagnoses into a warehouse, from a database's address or from any files. New visits are added and those that
  * come again are replaced. The warehouse changes whole or not at all.
  */
-export async function importRecords(source: string | readonly string[], options: ImportOptions): Promise<ImportResult> {
-  const { into, replace, keep } = options ?? {};
-  if (typeof into !== "string" || into === "" || looksLikeAddress(into)) {
-    throw new SequelaError("--into takes the path of the warehouse, such as warehouse.duckdb.");
-  }
+export async function importRecords(source: string | readonly string[], given: ImportOptions): Promise<ImportResult> {
+  const options = parseOptions("importRecords", IMPORT_OPTIONS, given);
+  const { into, replace, keep } = options;
   const readOptions = { ...options, stratum: keep };
-  checkReadOptions(readOptions);
   const opener = await openerFor([source].flat(), options);
   await checkWritable(into);
   // Two names of one file must take the same lock.

@@ -1,11 +1,18 @@
-import { type Input, type ReadOptions, readInput } from "../cleaning/read-cohort.ts";
+import { readInput } from "../cleaning/read-cohort.ts";
 import { namesOf } from "../codes/titles.ts";
 import type { Coding } from "../codes/vocabulary.ts";
 import { type Cohort, type CohortSummary, FEMALE, MALE, patientsByItem } from "../cohort/cohort.ts";
+import type { Input } from "../input/read-records.ts";
+import { READ_OPTIONS } from "../input/source/options.ts";
 import { columnsOfRole, type Layout, ROLES, type Role } from "../input/source/roles.ts";
 import { unusedColumns } from "../input/unused-columns.ts";
 import { printDate } from "../input/values/date.ts";
-import type { Task } from "../support/task.ts";
+import { TASK_OPTIONS } from "../options/common.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions } from "../options/parse.ts";
+
+export const INSPECT_OPTIONS = { ...READ_OPTIONS, ...TASK_OPTIONS };
+export type ReadOptions = Given<typeof INSPECT_OPTIONS>;
 
 const COMMONEST_SHOWN = 5;
 
@@ -66,8 +73,8 @@ function commonest(cohort: Cohort): Inspection["commonest"] {
 }
 
 /** Reads the input as every other job would, and tells how it was understood and what was left out. */
-export async function inspect(input: Input, options: ReadOptions & Task = {}): Promise<Inspection> {
-  const { cohort, format, tables } = await readInput(input, options);
+export async function inspect(input: Input, options?: ReadOptions): Promise<Inspection> {
+  const { cohort, format, tables } = await readInput(input, parseOptions("inspect", INSPECT_OPTIONS, options));
   const { summary, vocabulary, order, ranked, days, ages, sexes } = cohort;
   return {
     ...summary,

@@ -5,12 +5,14 @@ import { findLinks } from "../links/find-links.ts";
 import type { LinkResult } from "../links/link.ts";
 import type { Names } from "../links/link-table.ts";
 import { describeAnalysis } from "../links/notices.ts";
-import { checkLinkOptions, type LinkOptions } from "../links/options.ts";
+import { LINK_OPTIONS } from "../links/options.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions } from "../options/parse.ts";
 import { SequelaError } from "../support/errors.ts";
-import type { Task } from "../support/task.ts";
-import { type CohortInput, type CohortOptions, loadHistories } from "./load-cohort.ts";
+import { COHORT_OPTIONS, type CohortInput, loadHistories } from "./load-cohort.ts";
 
-export interface LinksOptions extends CohortOptions, LinkOptions, Task {}
+export const LINKS_OPTIONS = { ...LINK_OPTIONS, ...COHORT_OPTIONS };
+export type LinksOptions = Given<typeof LINKS_OPTIONS>;
 
 export interface LinksResult extends Omit<LinkResult, "unavailable"> {
   /** By printed code, for every code that is listed; empty where it has no name. */
@@ -19,8 +21,8 @@ export interface LinksResult extends Omit<LinkResult, "unavailable"> {
 }
 
 /** Finds directed, adjusted complication links. Rejects data that has no order in time. */
-export async function links(input: CohortInput, options: LinksOptions = {}): Promise<LinksResult> {
-  checkLinkOptions(options);
+export async function links(input: CohortInput, given?: LinksOptions): Promise<LinksResult> {
+  const options = parseOptions("links", LINKS_OPTIONS, given);
   const keepApart = fullCodesNamed(options.keepApart, options.from, options.to);
   const cohort = await loadHistories(input, { ...options, keepApart });
   const { unavailable, ...result } = await findLinks(cohort, options);

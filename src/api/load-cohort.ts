@@ -1,25 +1,39 @@
-import { type Input, type ReadOptions, readCohort } from "../cleaning/read-cohort.ts";
+import { readCohort } from "../cleaning/read-cohort.ts";
 import { fullCodesNamed } from "../codes/grouping.ts";
 import type { Vocabulary } from "../codes/vocabulary.ts";
 import type { Cohort } from "../cohort/cohort.ts";
-import { type CohortFilter, filterCohort, isFilteredInTime } from "../cohort/filter.ts";
-import type { MiningOptions } from "../mining/options.ts";
+import { filterCohort, isFilteredInTime } from "../cohort/filter.ts";
+import { FILTER_OPTIONS } from "../cohort/options.ts";
+import type { Input } from "../input/read-records.ts";
+import {
+  CLEANING_OPTIONS,
+  ITEM_OPTIONS,
+  READ_OPTIONS,
+  type ReadOptions,
+  SOURCE_OPTIONS,
+} from "../input/source/options.ts";
+import { MINING_OPTIONS } from "../mining/options.ts";
+import { RESOURCE_OPTIONS, TASK_OPTIONS } from "../options/common.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions, type Settled } from "../options/parse.ts";
 import { SequelaError } from "../support/errors.ts";
-import { flagOf } from "../support/option-checks.ts";
-import type { Task } from "../support/task.ts";
 
 /** A path, several paths, records in memory, or a cohort that has been read already. */
 export type CohortInput = Input | Cohort;
 
-export interface CohortOptions extends ReadOptions, CohortFilter {}
+export const COHORT_OPTIONS = { ...FILTER_OPTIONS, ...READ_OPTIONS, ...TASK_OPTIONS };
 
-type CodeLists = Pick<MiningOptions, "antecedent" | "consequent" | "exclude">;
+const { antecedent, consequent, exclude } = MINING_OPTIONS;
+/** The lists say which full codes to keep apart from their categories. */
+const LOAD_OPTIONS = { antecedent, consequent, exclude, ...COHORT_OPTIONS };
+
+export type CohortOptions = Given<typeof LOAD_OPTIONS>;
+type Loading = Omit<Settled<typeof LOAD_OPTIONS>, "given">;
 
 /** The options that are spent once the records are read. */
-const READING_OPTIONS = [
-  ...["map", "table", "codeSystem", "encoding", "skipBadRows", "dateOrder", "group", "names", "cohort"],
-  ...["excludeOutpatient", "excludeUncured", "minVisits", "inpatientValues", "curedValues"],
-] as (keyof ReadOptions)[];
+const READING_OPTIONS = Object.keys({ ...SOURCE_OPTIONS, ...ITEM_OPTIONS, ...CLEANING_OPTIONS }).filter(
+  (key) => !(key in RESOURCE_OPTIONS),
+) as (keyof ReadOptions)[];
 
 /** By vocabulary, which a cohort shares with all that are filtered from it. */
 const readWith = new WeakMap<Vocabulary, ReadOptions>();
@@ -29,7 +43,7 @@ function isCohort(input: CohortInput): input is Cohort {
 }
 
 /** The full codes that any option names, which are to be kept apart from their categories. */
-export function codesKeptApart(options: CohortOptions & CodeLists): string[] {
+export function codesKeptApart(options: Loading): string[] {
   const { keepApart, antecedent, consequent, exclude, indexDisease } = options;
   return fullCodesNamed(keepApart, antecedent, consequent, exclude, indexDisease);
 }
@@ -40,11 +54,13 @@ function refuseToReadAgain({ vocabulary }: Cohort, options: ReadOptions): void {
     (name) => options[name] !== undefined && JSON.stringify(options[name]) !== JSON.stringify(earlier[name]),
   );
   if (!changed) return;
-  throw new SequelaError(`${flagOf(changed)} cannot change a cohort that is read already. Give it to loadCohort.`);
+  throw new SequelaError(
+    (option) => `${option(changed)} cannot change a cohort that is read already. Give it to loadCohort.`,
+  );
 }
 
 /** As `loadCohort`, without applying the filters. */
-export async function loadUnfiltered(input: CohortInput, options: CohortOptions & CodeLists & Task): Promise<Cohort> {
+export async function loadUnfiltered(input: CohortInput, options: Loading): Promise<Cohort> {
   if (isCohort(input)) {
     refuseToReadAgain(input, options);
     return input;
@@ -55,7 +71,7 @@ export async function loadUnfiltered(input: CohortInput, options: CohortOptions 
 }
 
 /** For links and prediction, which apply the filters themselves, or an old disease would pass for new. */
-export async function loadHistories(input: CohortInput, options: CohortOptions & CodeLists & Task): Promise<Cohort> {
+export async function loadHistories(input: CohortInput, options: Loading): Promise<Cohort> {
   const cohort = await loadUnfiltered(input, options);
   if (!isFilteredInTime(cohort)) return cohort;
   throw new SequelaError(
@@ -65,6 +81,7 @@ export async function loadHistories(input: CohortInput, options: CohortOptions &
 }
 
 /** Reads, cleans and filters records. Every other job takes the result in place of its input, so they are read once. */
-export async function loadCohort(input: CohortInput, options: CohortOptions & CodeLists & Task = {}): Promise<Cohort> {
+export async function loadCohort(input: CohortInput, given?: CohortOptions): Promise<Cohort> {
+  const options = parseOptions("loadCohort", LOAD_OPTIONS, given);
   return filterCohort(await loadUnfiltered(input, options), options);
 }

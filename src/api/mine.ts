@@ -1,31 +1,38 @@
 import type { Vocabulary } from "../codes/vocabulary.ts";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
+import { STRATA_OPTIONS } from "../cohort/options.ts";
 import { stratify, stratumColumn } from "../cohort/strata.ts";
-import { checkMiningOptions } from "../mining/check-options.ts";
 import { mixedVersionsCaution } from "../mining/mixed-versions.ts";
-import type { AppliedThresholds, MiningOptions } from "../mining/options.ts";
+import { type AppliedThresholds, MINING_OPTIONS } from "../mining/options.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions, type Settled } from "../options/parse.ts";
 import { type Cell, rowAt, selectRows, type Table } from "../output/table.ts";
-import { type ColumnOptions, checkColumns, type RulesToShow, tabulateRules } from "../rules/columns.ts";
+import { checkColumns, type RulesToShow, tabulateRules } from "../rules/columns.ts";
 import type { MeasureName } from "../rules/measures.ts";
 import { mineCohort } from "../rules/mine-cohort.ts";
 import type { MinedRules } from "../rules/mine-rules.ts";
+import { COLUMN_OPTIONS } from "../rules/options.ts";
 import { ruleCount } from "../rules/rule-set.ts";
 import { rulesToShow, strataToShow } from "../rules/shown-rules.ts";
 import { mineStrata, unionOfRules } from "../rules/strata.ts";
-import { checkSparkOptions, type SparkOptions } from "../spark/options.ts";
-import { SequelaError } from "../support/errors.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
-import type { Task } from "../support/task.ts";
-import { checkWeightOptions, type ItemWeights, resolveWeights, type WeightOptions } from "../weights/resolve.ts";
-import { type CohortInput, type CohortOptions, codesKeptApart, loadUnfiltered } from "./load-cohort.ts";
+import { SPARK_OPTIONS } from "../spark/options.ts";
+import type { ItemWeights } from "../weights/item-weights.ts";
+import { WEIGHT_OPTIONS } from "../weights/options.ts";
+import { resolveWeights } from "../weights/resolve.ts";
+import { COHORT_OPTIONS, type CohortInput, codesKeptApart, loadUnfiltered } from "./load-cohort.ts";
 
-export interface MineOptions extends CohortOptions, WeightOptions, MiningOptions, ColumnOptions, SparkOptions, Task {
-  /** Mines each stratum of "sex", "age" or any column, and gives every measure for each, side by side. */
-  by?: string;
-  /** With `by: "age"`: the ages at which a new band begins. Default 18, 45, 65 and 80. */
-  ageBands?: readonly number[];
-}
+export const MINE_OPTIONS = {
+  ...MINING_OPTIONS,
+  ...STRATA_OPTIONS,
+  ...COLUMN_OPTIONS,
+  ...WEIGHT_OPTIONS,
+  ...COHORT_OPTIONS,
+  ...SPARK_OPTIONS,
+};
+
+export type MineOptions = Given<typeof MINE_OPTIONS>;
+type Options = Settled<typeof MINE_OPTIONS>;
 
 /** One row of the result. It has the columns that were asked for, by default these and the other usual measures. */
 export type Rule = { antecedent: string[]; consequent: string[] } & Record<MeasureName, number> & Record<string, Cell>;
@@ -53,7 +60,7 @@ interface MinedWhole extends MinedRules {
   weights: ItemWeights["mode"];
 }
 
-function findingsOf(mined: MinedWhole, options: MineOptions, cohort?: Cohort): Findings {
+function findingsOf(mined: MinedWhole, options: Options, cohort?: Cohort): Findings {
   const { vocabulary, thresholds, weights, summary } = mined;
   const { rules, notable } = rulesToShow(mined.rules, vocabulary, options);
   const shown = { rules, cohort, vocabulary, strata: [] };
@@ -70,7 +77,7 @@ function findingsOf(mined: MinedWhole, options: MineOptions, cohort?: Cohort): F
   };
 }
 
-async function findRules(input: CohortInput, options: MineOptions): Promise<Findings> {
+async function findRules(input: CohortInput, options: Options): Promise<Findings> {
   if (options.engine === "spark") {
     const { mineOnSpark } = await import("../spark/mine-on-spark.ts");
     return findingsOf(await mineOnSpark(input, { ...options, keepApart: codesKeptApart(options) }), options);
@@ -99,21 +106,14 @@ async function findRules(input: CohortInput, options: MineOptions): Promise<Find
   };
 }
 
-function checkOptions(options: MineOptions): void {
-  checkMiningOptions(options);
-  checkWeightOptions(options);
-  checkSparkOptions(options);
-  checkColumns(options, options.by !== undefined);
-  checkWholeNumber("--show", options.show);
-  if (options.ageBands && options.by?.toLowerCase() !== "age") throw new SequelaError("--age-bands needs --by age.");
-}
-
 /** Finds the association rules of a set of diagnosis records. */
-export async function mine(input: CohortInput, options: MineOptions = {}): Promise<MineResult> {
-  checkOptions(options);
+export async function mine(input: CohortInput, given?: MineOptions): Promise<MineResult> {
+  const options = parseOptions("mine", MINE_OPTIONS, given);
+  checkColumns(options, options.by !== undefined);
   const { shown, ...facts } = await findRules(input, options);
   const caution = mixedVersionsCaution(shown.vocabulary.coding);
-  if (caution) options.onNotice?.(`${caution} --code-system icd10 (or icd9) mines one version alone.`);
+  if (caution)
+    options.onNotice?.((option) => `${caution} ${option({ codeSystem: "icd10" })} (or icd9) mines one version alone.`);
   const whole = await tabulateRules(shown, options);
   const rows = Math.min(options.show ?? whole.rowCount, whole.rowCount);
   const table =

@@ -1,27 +1,31 @@
-import type { Input, ReadOptions } from "../cleaning/read-cohort.ts";
 import { type Cohort, patientCount } from "../cohort/cohort.ts";
-import { loadModel } from "../model/file.ts";
+import type { Input } from "../input/read-records.ts";
+import { SOURCE_OPTIONS } from "../input/source/options.ts";
 import type { Model } from "../model/model.ts";
+import { TASK_OPTIONS } from "../options/common.ts";
+import type { Given, Parsed } from "../options/declare.ts";
+import { parseOptions, type Settled } from "../options/parse.ts";
+import { custom } from "../options/values.ts";
 import { PREDICTION_METHODS } from "../prediction/methods.ts";
+import { PREDICT_OPTIONS } from "../prediction/options.ts";
 import { historyOf } from "../prediction/recorded-histories.ts";
 import type {
+  ListOptions,
   PatientHistory,
   Predict,
   Prediction,
   PredictionResult,
-  PredictOptions,
   RulePrediction,
 } from "../prediction/types.ts";
-import { SequelaError } from "../support/errors.ts";
-import { checkChoice } from "../support/option-checks.ts";
-import { checkpoint, type Task } from "../support/task.ts";
+import { checkpoint } from "../support/task.ts";
 import { counted, firstFew } from "../support/wording.ts";
+import { modelFrom } from "./models.ts";
 
-const METHODS = ["combined", "backoff", "frequency"] as const;
-export type Method = (typeof METHODS)[number];
+export const PREDICT_PATIENTS_OPTIONS = { ...PREDICT_OPTIONS, ...SOURCE_OPTIONS, ...TASK_OPTIONS };
 
-export interface MethodOptions<Chosen extends Method = Method> extends Omit<PredictOptions, "method"> {
-  /** `combined` (the default) adds up rules, `backoff` is the published matching, `frequency` goes by age and sex. */
+export type Method = Parsed<typeof PREDICT_OPTIONS>["method"];
+
+export interface MethodOptions<Chosen extends Method = Method> extends ListOptions {
   method?: Chosen;
 }
 
@@ -30,11 +34,12 @@ export type ResultOf<Chosen extends Method> = PredictionResult<Chosen extends "b
 
 export type PatientResult<Chosen extends Method = Method> = ResultOf<Chosen> & { patientId: string };
 
-/** How to read the patients. Their codes are spelled and grouped as the model's were. */
-export type PatientReadOptions = Pick<
-  ReadOptions,
-  "map" | "table" | "codeSystem" | "dateOrder" | "encoding" | "skipBadRows" | "threads" | "memoryLimit"
->;
+/** The patients' codes are spelled and grouped as the model's were. */
+export type PatientReadOptions = Given<typeof SOURCE_OPTIONS & typeof TASK_OPTIONS>;
+
+const ANYTHING = custom<never>("", () => true);
+/** Only the names are checked here. The values are checked as the history is resolved. */
+const HISTORY_FIELDS = { visits: ANYTHING, age: ANYTHING, sex: ANYTHING };
 
 const PATIENTS_A_BATCH = 2048;
 
@@ -42,37 +47,37 @@ const madeMethods = new WeakMap<Model, Map<Method, Predict>>();
 
 function methodFor<Chosen extends Method>(
   model: Model,
-  options: MethodOptions<Chosen>,
+  options: Parsed<typeof PREDICT_OPTIONS>,
 ): (history: PatientHistory) => ResultOf<Chosen> {
-  const method = checkChoice<Method | undefined>("--method", options.method, METHODS);
-  if (method === "backoff" && options.rankBy !== undefined)
-    throw new SequelaError("--method backoff ranks by confidence. Drop --rank-by.");
   const predict = madeMethods
     .getOrInsertComputed(model, () => new Map())
-    .getOrInsertComputed(method ?? "combined", (name) => PREDICTION_METHODS[name](model));
-  return (history) => predict(history, options) as ResultOf<Chosen>;
+    .getOrInsertComputed(options.method, (name) => PREDICTION_METHODS[name](model));
+  return (history) => predict(history, options as ListOptions) as ResultOf<Chosen>;
 }
 
 /** One patient's likely complications, from a model or its file. Calls with the same model share its index. */
 export async function predict<Chosen extends Method = "combined">(
   model: Model | string,
   history: PatientHistory,
-  options: MethodOptions<Chosen> = {},
+  options?: MethodOptions<Chosen>,
 ): Promise<ResultOf<Chosen>> {
-  return methodFor(typeof model === "string" ? await loadModel(model) : model, options)(history);
+  const parsed = parseOptions("predict", PREDICT_OPTIONS, options);
+  const { given } = parseOptions("A history", HISTORY_FIELDS, history as object);
+  return methodFor<Chosen>(await modelFrom("predict", model), parsed)(given as unknown as PatientHistory);
 }
 
 async function readPatients(
   model: Model,
   input: Input,
-  options: PatientReadOptions & MethodOptions & Task,
+  options: Settled<typeof PREDICT_PATIENTS_OPTIONS>,
 ): Promise<Cohort> {
   const { readCohort } = await import("../cleaning/read-cohort.ts");
   const cohort = await readCohort(input, { ...options, coding: model.coding, patientIds: true });
   const usesMain = options.method === "backoff" || (options.method !== "frequency" && model.predictor.ranked);
   if (usesMain && !cohort.ranked) {
     options.onNotice?.(
-      "The input does not rank diagnoses, so each visit's first is taken as its main one. To say which is, add --map rank=COLUMN.",
+      (option) =>
+        `The input does not rank diagnoses, so each visit's first is taken as its main one. To say which is, add ${option({ map: { rank: "COLUMN" } })}.`,
     );
   }
   return cohort;
@@ -82,10 +87,11 @@ async function readPatients(
 export async function* predictPatients<Chosen extends Method = "combined">(
   source: Model | string,
   input: Input,
-  options: MethodOptions<Chosen> & PatientReadOptions & Task = {},
+  given?: MethodOptions<Chosen> & PatientReadOptions,
 ): AsyncGenerator<PatientResult<Chosen>[]> {
-  const model = typeof source === "string" ? await loadModel(source) : source;
-  const method = methodFor(model, options);
+  const options = parseOptions("predictPatients", PREDICT_PATIENTS_OPTIONS, given);
+  const model = await modelFrom("predictPatients", source);
+  const method = methodFor<Chosen>(model, options);
   // A mistake in the options shows before the input is read.
   const { meaning } = method({ visits: [] });
   const cohort = await readPatients(model, input, options);

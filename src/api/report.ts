@@ -2,22 +2,28 @@ import { writeFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { isModelFile, loadModel } from "../model/file.ts";
 import type { Model } from "../model/model.ts";
+import { RESOURCE_OPTIONS, TASK_OPTIONS } from "../options/common.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions } from "../options/parse.ts";
+import { text } from "../options/values.ts";
 import { describeWithheld, type Withheld } from "../publish/public-model.ts";
 import { publishModel } from "../publish/publish.ts";
 import { renderExplorer } from "../publish/report.ts";
 import { SequelaError } from "../support/errors.ts";
-import { flagOf } from "../support/option-checks.ts";
 import { checkpoint } from "../support/task.ts";
 import { checkWritable, writeAtomically } from "../support/temporary.ts";
 import { listed } from "../support/wording.ts";
-import type { FitOptions } from "./fit.ts";
+import { FIT_OPTIONS, type FitOptions, fit } from "./fit.ts";
 import type { CohortInput } from "./load-cohort.ts";
 
 /** The options of `fit` go with records only. There, `evaluate` is "if-possible" unless it is given. */
-export interface ReportOptions extends FitOptions {
-  /** The HTML file to write. */
-  output?: string;
-}
+export const REPORT_OPTIONS = {
+  output: { ...text("<file>"), short: "o", help: "the file to write, such as report.html" },
+  ...FIT_OPTIONS,
+  evaluate: { ...FIT_OPTIONS.evaluate, help: undefined },
+};
+
+export type ReportOptions = Given<typeof REPORT_OPTIONS>;
 
 export interface Report {
   /** The whole explorer, which needs no other file. */
@@ -26,9 +32,6 @@ export interface Report {
   model: Model;
   withheld: Withheld;
 }
-
-/** The options that say nothing of how a model is fitted. */
-const OPTIONS_FOR_A_MODEL = ["output", "threads", "memoryLimit", "signal", "onProgress", "onNotice"];
 
 async function checkOutput(output: string): Promise<void> {
   if (!/^(?:\.html?)?$/i.test(extname(output))) {
@@ -49,31 +52,30 @@ async function givenModel(source: Model | CohortInput): Promise<Model | undefine
   return undefined;
 }
 
-function refuseFitOptions(options: ReportOptions): void {
-  const flags = Object.entries(options)
-    .filter(([name, value]) => value !== undefined && !OPTIONS_FOR_A_MODEL.includes(name))
-    .map(([name]) => flagOf(name));
-  if (flags.length === 0) return;
+function refuseFitOptions(given: FitOptions): void {
+  const keys = Object.keys(given).filter((key) => !(key in TASK_OPTIONS || key in RESOURCE_OPTIONS));
+  if (keys.length === 0) return;
   throw new SequelaError(
-    `The model is fitted already, so ${listed(flags)} cannot change it. Give the records in its place, or no such option.`,
+    (option) =>
+      `The model is fitted already, so ${listed(keys.map(option))} cannot change it. Give the records in its place, or no such option.`,
   );
 }
 
-async function modelOf(source: Model | CohortInput, options: ReportOptions): Promise<Model> {
+async function modelOf(source: Model | CohortInput, options: FitOptions): Promise<Model> {
   const model = await givenModel(source);
   if (model) {
     refuseFitOptions(options);
     return model;
   }
-  const { fit } = await import("./fit.ts");
   return fit(source as CohortInput, { ...options, evaluate: options.evaluate ?? "if-possible" });
 }
 
 /** The explorer as one offline file, from a model, its file, or records, which are fitted and evaluated first. */
-export async function report(source: Model | CohortInput, options: ReportOptions = {}): Promise<Report> {
-  const { output } = options;
+export async function report(source: Model | CohortInput, given?: ReportOptions): Promise<Report> {
+  const options = parseOptions("report", REPORT_OPTIONS, given);
+  const { output, ...fitting } = options.given;
   if (output !== undefined) await checkOutput(output);
-  const model = await modelOf(source, options);
+  const model = await modelOf(source, fitting);
   await checkpoint(options, "Writing the report");
   const published = publishModel(model);
   options.onNotice?.(describeWithheld(published.withheld));

@@ -1,13 +1,16 @@
 import { namesOf } from "../codes/titles.ts";
 import { filterCohort } from "../cohort/filter.ts";
-import type { Task } from "../support/task.ts";
+import type { Given } from "../options/declare.ts";
+import { parseOptions } from "../options/parse.ts";
 import { featuresOf } from "../weights/features.ts";
 import type { ItemWeights, NetworkReport, WeightSource } from "../weights/item-weights.ts";
-import { checkWeightOptions, resolveWeights, type WeightOptions } from "../weights/resolve.ts";
+import { WEIGHT_OPTIONS } from "../weights/options.ts";
+import { resolveWeights } from "../weights/resolve.ts";
 import { tallyItems } from "../weights/tallies.ts";
-import { type CohortInput, type CohortOptions, loadUnfiltered } from "./load-cohort.ts";
+import { COHORT_OPTIONS, type CohortInput, loadUnfiltered } from "./load-cohort.ts";
 
-export type WeightsOptions = CohortOptions & WeightOptions & Task;
+export const WEIGHTS_OPTIONS = { ...WEIGHT_OPTIONS, ...COHORT_OPTIONS };
+export type WeightsOptions = Given<typeof WEIGHTS_OPTIONS>;
 
 export interface DiseaseWeight {
   code: string;
@@ -39,8 +42,8 @@ function known(value: number | undefined): number | undefined {
 }
 
 /** Each disease's concurrent weight, where it came from, and how good the network is. */
-export async function weights(input: CohortInput, options: WeightsOptions = {}): Promise<WeightsResult> {
-  checkWeightOptions(options);
+export async function weights(input: CohortInput, given?: WeightsOptions): Promise<WeightsResult> {
+  const options = parseOptions("weights", WEIGHTS_OPTIONS, given);
   const whole = await loadUnfiltered(input, options);
   const cohort = filterCohort(whole, options);
   const { mode, values, sources, shares, network } = await resolveWeights(

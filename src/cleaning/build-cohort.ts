@@ -1,9 +1,9 @@
 import type { Coding } from "../codes/vocabulary.ts";
 import type { Cohort } from "../cohort/cohort.ts";
-import { checkCleaningColumns } from "../input/cleaning-columns.ts";
-import { cleaningOf, type ReadOptions } from "../input/options.ts";
+import { checkCleaningColumns, cleaningOf } from "../input/cleaning-columns.ts";
 import { checkBuildFits } from "../input/scan/memory-needs.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
+import type { ReadOptions } from "../input/source/options.ts";
 import { isMissing } from "../input/values/text.ts";
 import { checkpoint, type Task } from "../support/task.ts";
 import { longestRun } from "../support/typed-arrays.ts";
@@ -44,7 +44,7 @@ export function codingFor(system: Coding["system"], options: BuildOptions): Codi
   if (coding) return coding;
   if (grouper) return { system, group: "file", grouper };
   if (system === "none" || group === "code") return { system, group: "code" };
-  return { system, group: "category", ...(keepApart?.length && { keptApart: keepApart }) };
+  return { system, group: "category", ...(keepApart?.length && { keptApart: [...keepApart] }) };
 }
 
 export function codeHintsFor({ codeSystem, coding, mayBeNumbered }: BuildOptions): CodeHints {

@@ -1,7 +1,8 @@
-import { type CleaningOptions, cleaningOf } from "../input/options.ts";
+import { cleaningOf } from "../input/cleaning-columns.ts";
 import { EMPTY } from "../input/scan/dictionary.ts";
 import type { RawRecords } from "../input/scan/raw-records.ts";
 import { REASONS } from "../input/source/exclusions.ts";
+import type { CleaningOptions } from "../input/source/options.ts";
 import { BadValue } from "../input/values/bad-value.ts";
 import { parseClearOutcome, parseInpatient } from "../input/values/stay.ts";
 import { folded } from "../input/values/text.ts";
@@ -24,14 +25,12 @@ const STAY_EXCLUSIONS = [
   {
     role: "setting",
     own: "inpatientValues",
-    ownOption: "--inpatient-values",
     parse: parseInpatient,
     reason: REASONS.outpatient,
   },
   {
     role: "outcome",
     own: "curedValues",
-    ownOption: "--cured-values",
     parse: parseClearOutcome,
     reason: REASONS.uncured,
   },
@@ -40,7 +39,7 @@ const STAY_EXCLUSIONS = [
 /** Leaves out outpatient records and uncured or unclear stays, as asked. A spelling is never guessed at. */
 export function dropStays({ visit }: RawRecords, filter: RecordFilter, options: CleaningOptions & Task): void {
   const cleaning = cleaningOf(options);
-  for (const { role, own, ownOption, parse, reason } of STAY_EXCLUSIONS) {
+  for (const { role, own, parse, reason } of STAY_EXCLUSIONS) {
     const column = visit[role];
     if (!cleaning[role] || !column) continue;
     const texts = column.dictionary.texts();
@@ -55,11 +54,11 @@ export function dropStays({ visit }: RawRecords, filter: RecordFilter, options: 
       throw new BadValue(
         role,
         unknown,
-        `is no ${role} that Sequela knows. Name those to keep with ${ownOption}, from ${values}.`,
+        (option) => `is no ${role} that Sequela knows. Name those to keep with ${option(own)}, from ${values}.`,
       );
     }
     const absent = options[own]?.filter((value) => !texts.some((text) => folded(text) === folded(value))) ?? [];
-    if (absent.length > 0) options.onNotice?.(`${ownOption}: no record has ${firstFew(absent)}.`);
+    if (absent.length > 0) options.onNotice?.((option) => `${option(own)}: no record has ${firstFew(absent)}.`);
     filter.drop(
       column,
       indexesWhere(texts.length, (id) => !keeps[id]),

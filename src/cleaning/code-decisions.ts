@@ -70,7 +70,8 @@ function systemShown({ rows, examples }: Evidence, { expected, mayBeNumbered }: 
   if (expected) return expected;
   if (examples.short) return "icd9";
   throw new SequelaError(
-    `Every code, such as ${examples.either}, is valid in both ICD-9 and ICD-10. Add --code-system icd9 or --code-system icd10.`,
+    (option) =>
+      `Every code, such as ${examples.either}, is valid in both ICD-9 and ICD-10. Add ${option({ codeSystem: "icd9" })} or ${option({ codeSystem: "icd10" })}.`,
   );
 }
 
@@ -86,8 +87,9 @@ export function decideCodes(cells: CodeCell[], hints: CodeHints = {}): CodeDecis
     throw new BadValue(
       "code",
       short,
-      `shows that these ICD-9 codes have lost their leading zeros, which makes them ambiguous: ${long} could also be 0${long}. ` +
-        "Export the codes as text, or add --code-system none if they are not ICD-9.",
+      (option) =>
+        `shows that these ICD-9 codes have lost their leading zeros, which makes them ambiguous: ${long} could also be 0${long}. ` +
+        `Export the codes as text, or add ${option({ codeSystem: "none" })} if they are not ICD-9.`,
     );
   }
   return { system, dotted: evidence.dotted || (system === "icd9" && !long), style };

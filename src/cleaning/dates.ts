@@ -29,7 +29,8 @@ export function decideDateOrders(columns: Partial<Record<DateRole, Iterable<stri
       throw new BadValue(
         role,
         mdy,
-        `has the month first, and "${dmy}" the day. Write all dates one way, or give --date-order with --skip-bad-rows.`,
+        (option) =>
+          `has the month first, and "${dmy}" the day. Write all dates one way, or give ${option("dateOrder")} with ${option({ skipBadRows: true })}.`,
       );
     }
     const order = dmy ? "dmy" : mdy ? "mdy" : shown.length === 1 ? shown[0] : undefined;
@@ -37,7 +38,8 @@ export function decideDateOrders(columns: Partial<Record<DateRole, Iterable<stri
       throw new BadValue(
         role,
         either,
-        "could have the day or the month first, and no other date tells. Add --date-order dmy or --date-order mdy.",
+        (option) =>
+          `could have the day or the month first, and no other date tells. Add ${option({ dateOrder: "dmy" })} or ${option({ dateOrder: "mdy" })}.`,
       );
     }
     return [role, order];

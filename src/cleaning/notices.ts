@@ -1,7 +1,8 @@
 import { isGroupLabel } from "../codes/icd.ts";
 import type { Cohort } from "../cohort/cohort.ts";
-import type { ReadOptions } from "../input/options.ts";
 import { REASONS } from "../input/source/exclusions.ts";
+import type { ReadOptions } from "../input/source/options.ts";
+import type { Wording } from "../support/option-names.ts";
 import { counted, firstFew } from "../support/wording.ts";
 
 const FEW_ROWS = 20;
@@ -14,14 +15,16 @@ export function noticesFor(
   { summary, vocabulary, order }: CohortFacts,
   mayBeNumbered: boolean | undefined,
   options: ReadOptions,
-): string[] {
+): Wording[] {
   const { coding, codes } = vocabulary;
-  const notices: string[] = [];
+  const notices: Wording[] = [];
   if (
     summary.excluded[REASONS.notIcd] > summary.rows / 20 ||
     (mayBeNumbered && coding.system === "icd9" && !options.codeSystem)
   ) {
-    notices.push("The items were taken for ICD codes. If they are not, add --code-system none.");
+    notices.push(
+      (option) => `The items were taken for ICD codes. If they are not, add ${option({ codeSystem: "none" })}.`,
+    );
   }
   if (summary.excluded[REASONS.unclearVersion]) {
     notices.push(
@@ -30,7 +33,8 @@ export function noticesFor(
   }
   if (summary.rows > FEW_ROWS && summary.rows === summary.patients && !options.coding) {
     notices.push(
-      "No patient has more than one diagnosis. If the ids only number the rows, use --map patient_id=COLUMN.",
+      (option) =>
+        `No patient has more than one diagnosis. If the ids only number the rows, use ${option({ map: { patient_id: "COLUMN" } })}.`,
     );
   }
   if (order === "visit_id" && summary.visits > summary.patients) {
@@ -38,11 +42,14 @@ export function noticesFor(
   }
   if (coding.system === "mixed" && coding.group !== "file" && !options.coding) {
     notices.push(
-      "The data mixes ICD-9 and ICD-10. A patient's first visit in a new version counts as history, and no link or prediction crosses versions unless --group FILE unites the codes.",
+      (option) =>
+        `The data mixes ICD-9 and ICD-10. A patient's first visit in a new version counts as history, and no link or prediction crosses versions unless ${option({ group: "FILE" })} unites the codes.`,
     );
   }
   if (coding.system === "none" && options.group === "category") {
-    notices.push("The items are not ICD codes, so --group category leaves them as they are.");
+    notices.push(
+      (option) => `The items are not ICD codes, so ${option({ group: "category" })} leaves them as they are.`,
+    );
   }
   const ungrouped = coding.grouper && !options.coding ? codes.filter((code) => !isGroupLabel(code, coding)) : [];
   if (ungrouped.length > 0) {

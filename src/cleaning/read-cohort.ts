@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
 import { checkExists } from "../input/files/file-kind.ts";
 import type { GrouperFile } from "../input/grouper-file.ts";
-import { checkReadOptions, type ReadOptions } from "../input/options.ts";
 import { type Input, located, type Scanned, scanInput } from "../input/read-records.ts";
+import type { ReadOptions } from "../input/source/options.ts";
 import type { CodeName } from "../input/source/source.ts";
 import { missedRoles } from "../input/unused-columns.ts";
 import { SequelaError } from "../support/errors.ts";
@@ -11,9 +11,6 @@ import type { Task } from "../support/task.ts";
 import { firstFew, withCommas } from "../support/wording.ts";
 import { buildCohort } from "./build-cohort.ts";
 import { type CohortFacts, noticesFor } from "./notices.ts";
-
-export type { ReadOptions } from "../input/options.ts";
-export type { Input } from "../input/read-records.ts";
 
 /** A cohort, which may be empty, and how its input was taken. */
 export interface Reading extends Pick<Scanned, "format" | "tables"> {
@@ -24,7 +21,9 @@ export interface Reading extends Pick<Scanned, "format" | "tables"> {
 export async function grouperFor({ group, coding }: ReadOptions): Promise<GrouperFile | undefined> {
   if (coding || group === undefined || group === "category" || group === "code") return undefined;
   if (!existsSync(group))
-    throw new SequelaError(`--group takes category, code or a file, and there is no file ${group}.`);
+    throw new SequelaError(
+      (option) => `${option("group")} takes category, code or a file, and there is no file ${group}.`,
+    );
   return (await import("../input/grouper-file.ts")).readGrouper(group);
 }
 
@@ -75,7 +74,6 @@ export function reportExclusions({ rows, excluded }: CohortSummary, name: string
 
 /** Reads the input as `readCohort` does, but also tells how, and does not mind if nothing is left. */
 export async function readInput(input: Input, options: ReadOptions & Task): Promise<Reading> {
-  checkReadOptions(options);
   options.signal?.throwIfAborted();
   if (options.names !== undefined) checkExists(options.names, "names file");
   const grouper = await grouperFor(options);

@@ -2,7 +2,7 @@ import { type Chunks, sendChunks, writeChunks } from "../output/chunks.ts";
 import type { Table } from "../output/table.ts";
 import { renderTable } from "../output/text.ts";
 import { formatOfFile, partsOf, type Tables, tableChunks, writeTable } from "../output/write.ts";
-import type { OutputOptions } from "./options/output.ts";
+import type { OutputOptions } from "./output.ts";
 import { clearProgress, print, terminalTask } from "./terminal.ts";
 
 /** A command's result, in each form that can be asked for. */
@@ -29,7 +29,7 @@ export async function emit({ output, format: asked }: OutputOptions, { table, js
     const chunks = [`${JSON.stringify(json, undefined, 2)}\n`];
     return output === undefined ? printChunks(chunks) : writeChunks(output, chunks);
   }
-  if (output !== undefined) return writeTable(tables(), output, { format, ...terminalTask() });
+  if (output !== undefined) return writeTable(tables(), output, { format, onProgress: terminalTask().onProgress });
   if (format === "csv" || format === "json") return printChunks(tableChunks(tables(), format));
   if (text) return print(await text());
   for await (const part of partsOf(tables())) print(await renderTable(part));

@@ -1,6 +1,6 @@
-#!/usr/bin/env node
 import { Command } from "commander";
 import { SequelaError } from "../support/errors.ts";
+import { asFlags, worded } from "../support/option-names.ts";
 import { packageVersion } from "../support/package-files.ts";
 import { clearProgress, notify } from "./terminal.ts";
 
@@ -19,7 +19,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   import: () => import("./commands/import.ts"),
 };
 
-/** The system's own failures, such as a full disk, are for the user to mend and need no stack trace. */
+/** The system's own failures, such as a full disk, are for the user to fix and need no stack trace. */
 function isForUser(error: unknown): error is Error {
   return error instanceof SequelaError || (error instanceof Error && "syscall" in error);
 }
@@ -46,6 +46,6 @@ process.stderr.on("error", () => {});
 
 main().then(clearProgress, (error: unknown) => {
   if (!isForUser(error)) throw error;
-  notify(`error: ${error.message}`);
+  notify(`error: ${error instanceof SequelaError ? worded(error.wording, asFlags) : error.message}`);
   process.exitCode = 1;
 });

@@ -1,4 +1,6 @@
-import type { Progress, Task } from "../support/task.ts";
+import type { Task } from "../options/common.ts";
+import { asFlags } from "../support/option-names.ts";
+import type { Progress } from "../support/task.ts";
 
 const QUIET_MILLISECONDS = 400;
 const REDRAW_MILLISECONDS = 80;
@@ -42,5 +44,5 @@ export function print(text: string): void {
 
 /** Notices on standard error, with progress where that is a terminal. */
 export function terminalTask(): Task {
-  return { onNotice: notify, onProgress: process.stderr.isTTY ? showProgress : undefined };
+  return { onNotice: notify, nameOption: asFlags, onProgress: process.stderr.isTTY ? showProgress : undefined };
 }

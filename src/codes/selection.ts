@@ -22,16 +22,19 @@ function numbersBetween(term: string, codes: readonly string[]): number[] {
   return [...indexesWhere(codes.length, (item) => isBetween(codes[item]))];
 }
 
-function checkedRanges(term: string, coding: Coding, option: string): CodeRange[] {
+function checkedRanges(term: string, coding: Coding, key: string): CodeRange[] {
   const ranges = parseRanges(term);
   if (ranges.length === 0 && !coding.grouper) {
     throw new SequelaError(
-      `${option} takes ICD codes and ranges within one version, such as 140-239,V10 or E10-E14,I50, not "${term}".`,
+      (option) =>
+        `${option(key)} takes ICD codes and ranges within one version, such as 140-239,V10 or E10-E14,I50, not "${term}".`,
     );
   }
   const forward = ranges.filter((range) => range.firstKey <= range.lastKey || range.firstKey.startsWith(range.lastKey));
   if (forward.length === 0 && ranges.length > 0) {
-    throw new SequelaError(`The range ${term} in ${option} runs against the order of the ICD list. Swap its ends.`);
+    throw new SequelaError(
+      (option) => `The range ${term} in ${option(key)} runs against the order of the ICD list. Swap its ends.`,
+    );
   }
   const own = forward.filter((range) => versionsOf(coding.system).includes(range.first.version));
   for (const end of coding.group === "category" ? own.flatMap((range) => [range.first, range.last]) : []) {
@@ -39,8 +42,9 @@ function checkedRanges(term: string, coding: Coding, option: string): CodeRange[
     if (item.code === end.code) continue;
     const [full, category] = [end, item].map((icd) => printIcd(icd, coding.system));
     throw new SequelaError(
-      `${option} names ${full}, but these diagnoses are already grouped as ${category}. ` +
-        `Name ${category}, or start again from the records with --group code.`,
+      (option) =>
+        `${option(key)} names ${full}, but these diagnoses are already grouped as ${category}. ` +
+        `Name ${category}, or start again from the records with ${option({ group: "code" })}.`,
     );
   }
   return own.length > 0 ? own : forward;
@@ -55,7 +59,7 @@ function groupsMeeting(range: CodeRange, coding: Coding): string[] {
 }
 
 /** 1 for each item that the list names, singly or in a range. An entry that matches nothing is reported. */
-export function selectCodes(list: CodeList, { codes, coding }: Items, option: string, task: Task = {}): Uint8Array {
+export function selectCodes(list: CodeList, { codes, coding }: Items, key: string, task: Task = {}): Uint8Array {
   const findText = createTextFinder(codes);
   const icds = codes.map((code) => icdOfPrinted(code, coding));
   const keys = icds.map((icd) => (icd ? listKey(icd) : ""));
@@ -64,10 +68,13 @@ export function selectCodes(list: CodeList, { codes, coding }: Items, option: st
     const named = findText(term);
     if (named >= 0 && !icds[named]) return [named];
     if (coding.system === "none") return [findText(itemOf(term, coding)), ...numbersBetween(term, codes)];
-    const ranges = checkedRanges(term, coding, option);
+    const ranges = checkedRanges(term, coding, key);
     const listed = ranges.map((range) => indexesWhere(codes.length, (item) => inRange(keys[item], range)));
     if (listed.filter((items) => items.length > 0).length > 1) {
-      task.onNotice?.(`${term} in ${option} matches codes of both ICD versions. For one, write icd9: or icd10: first.`);
+      task.onNotice?.(
+        (option) =>
+          `${term} in ${option(key)} matches codes of both ICD versions. For one, write icd9: or icd10: first.`,
+      );
     }
     const groups = ranges.flatMap((range) => groupsMeeting(range, coding)).map(findText);
     return [...listed.flatMap((items) => [...items]), ...groups];
@@ -80,11 +87,12 @@ export function selectCodes(list: CodeList, { codes, coding }: Items, option: st
     for (const item of items) selected[item] = 1;
     if (items.length === 0) unmatched.push(term);
   }
-  if (unmatched.length > 0) task.onNotice?.(`No diagnosis in the data matches ${firstFew(unmatched)} in ${option}.`);
+  if (unmatched.length > 0)
+    task.onNotice?.((option) => `No diagnosis in the data matches ${firstFew(unmatched)} in ${option(key)}.`);
   return selected;
 }
 
-/** 1 for each item that `--exclude` names, where it was given. */
+/** 1 for each item that `exclude` names, where it was given. */
 export function excludedItems(items: Items, exclude: CodeList | undefined, task?: Task): Uint8Array {
-  return exclude === undefined ? new Uint8Array(items.codes.length) : selectCodes(exclude, items, "--exclude", task);
+  return exclude === undefined ? new Uint8Array(items.codes.length) : selectCodes(exclude, items, "exclude", task);
 }

@@ -1,4 +1,5 @@
 import { SequelaError } from "../support/errors.ts";
+import type { NameOption } from "../support/option-names.ts";
 import { type Cohort, FEMALE, MALE, patientCount, visitCount } from "./cohort.ts";
 
 /** A label for each visit: visit v has `labels[values[v]]`, or none where that is -1. A label may have no visit. */
@@ -25,19 +26,17 @@ export function bandOf(value: number, cuts: readonly number[]): number {
   return band;
 }
 
-/** Returns a column of the cohort, or says that `option` cannot work without it. */
-export function required<T>(column: T | undefined, option: string, role: string): T {
+/** Returns a column of the cohort, or says that the option `asked` cannot work without it. */
+export function required<T>(column: T | undefined, asked: Parameters<NameOption>[0], role: string): T {
   if (column !== undefined) return column;
-  throw new SequelaError(`${option} needs the ${role} column, and none was found. Name it with --map ${role}=COLUMN.`);
+  throw new SequelaError(
+    (option) =>
+      `${option(asked)} needs the ${role} column, and none was found. Name it with ${option({ map: { [role]: "COLUMN" } })}.`,
+  );
 }
 
 function ageStrata(ages: Float32Array, bands: readonly number[]): Strata {
   const cuts = bands[0] === 0 ? bands.slice(1) : bands;
-  if (cuts.length === 0 || !cuts.every((cut, i) => Number.isInteger(cut) && cut > (cuts[i - 1] ?? 0))) {
-    throw new SequelaError(
-      `--age-bands takes the rising whole ages at which bands begin, such as 18,45,65, not ${bands}.`,
-    );
-  }
   const values = new Int32Array(ages.length);
   for (let visit = 0; visit < ages.length; visit++) values[visit] = bandOf(ages[visit], cuts);
   return { column: "age", labels: ageBandLabels(cuts), values };
@@ -58,9 +57,9 @@ export function stratumColumn(by: string | undefined): string | undefined {
 }
 
 /** Labels each visit by "age" (its band at that visit), by "sex", or by the column that the cohort was read with. */
-export function stratify(cohort: Cohort, by: string, ageBands: readonly number[] = DEFAULT_AGE_BANDS): Strata {
-  if (by.toLowerCase() === "age") return ageStrata(required(cohort.ages, "--by age", "age"), ageBands);
-  if (by.toLowerCase() === "sex") return sexStrata(cohort, required(cohort.sexes, "--by sex", "sex"));
+export function stratify(cohort: Cohort, by: string, ageBands: readonly number[]): Strata {
+  if (by.toLowerCase() === "age") return ageStrata(required(cohort.ages, { by }, "age"), ageBands);
+  if (by.toLowerCase() === "sex") return sexStrata(cohort, required(cohort.sexes, { by }, "sex"));
   if (cohort.stratum?.column.toLowerCase() === by.toLowerCase()) return cohort.stratum;
   throw new SequelaError(`The cohort was read without the column "${by}". Read it with the option stratum: "${by}".`);
 }

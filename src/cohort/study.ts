@@ -1,8 +1,9 @@
 import { selectCodes } from "../codes/selection.ts";
-import { DAYS_A_YEAR } from "../support/duration.ts";
+import { DAYS_A_YEAR, periodOf } from "../support/duration.ts";
 import type { Task } from "../support/task.ts";
 import { type Cohort, NO_DAY, patientCount, visitCount } from "./cohort.ts";
-import { type CohortFilter, indexVisits, periodOf, visitTests } from "./filter.ts";
+import { indexVisits, visitTests } from "./filter.ts";
+import type { CohortFilter } from "./options.ts";
 import { selectVisits, type VisitTest } from "./select.ts";
 
 /**
@@ -33,7 +34,7 @@ export function markStudied(cohort: Cohort, filter: CohortFilter & Task): Cohort
 function deathsWithin(cohort: Cohort, ends: Int32Array, { until, maxAge }: CohortFilter): Int32Array | undefined {
   const { deathDays, days, ages, patientStarts } = cohort;
   if (!days) return deathDays;
-  const endDay = until === undefined ? NO_DAY : periodOf("--until", until)[1];
+  const endDay = until === undefined ? NO_DAY : periodOf(until)[1];
   return deathDays?.map((death, patient) => {
     const last = ends[patient] - 1;
     if (last < 0 || death <= days[last]) return death;
@@ -56,8 +57,7 @@ export function studyOf(cohort: Cohort, filter: CohortFilter): Cohort {
     return visit > patientStarts[patient] ? visit : 0;
   });
   const { indexDisease } = filter;
-  const isIndex =
-    indexDisease === undefined ? undefined : selectCodes(indexDisease, cohort.vocabulary, "--index-disease");
+  const isIndex = indexDisease === undefined ? undefined : selectCodes(indexDisease, cohort.vocabulary, "indexDisease");
   const marked = { ...chosen, isIndex, deathDays: deathsWithin(cohort, ends, filter) };
   return selectVisits(marked, (visit, patient) => visit < ends[patient]);
 }

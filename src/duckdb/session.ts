@@ -2,18 +2,11 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type * as Bindings from "@duckdb/node-bindings";
+import type { ResourceOptions } from "../options/common.ts";
 import { SequelaError } from "../support/errors.ts";
-import { type MemoryLimit, memoryBudget } from "../support/memory.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
+import { memoryBudget } from "../support/memory.ts";
 import type { Task } from "../support/task.ts";
 import { privateFolder } from "../support/temporary.ts";
-
-export interface ResourceOptions {
-  /** How many threads may work at once. Default: one a core. */
-  threads?: number;
-  /** Bytes, or a size such as "4GB". Beyond it DuckDB spills to a private folder. */
-  memoryLimit?: MemoryLimit;
-}
 
 const MILLISECONDS_BETWEEN_REPORTS = 100;
 /** Unless told that it may, DuckDB takes no more, however large the input. */
@@ -52,8 +45,6 @@ export class Session implements AsyncDisposable {
   #wrapper?: DuckDBConnection;
 
   constructor(options: ResourceOptions & Task = {}) {
-    checkWholeNumber("--threads", options.threads, 1, 1024);
-    memoryBudget(options.memoryLimit);
     const folder = privateFolder();
     this.folder = folder.path;
     this.#removal = folder;
@@ -99,7 +90,10 @@ export class Session implements AsyncDisposable {
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof Error && error.message.includes("Out of Memory Error"))) throw error;
-      throw new SequelaError("The input does not fit in the memory allowed. Raise --memory-limit, or lower --threads.");
+      throw new SequelaError(
+        (option) =>
+          `The input does not fit in the memory allowed. Raise ${option("memoryLimit")}, or lower ${option("threads")}.`,
+      );
     } finally {
       clearInterval(timer);
     }

@@ -7,7 +7,7 @@ import { compareMethods } from "./compare.ts";
 import type { Evaluation, Split } from "./evaluation.ts";
 import { type FittedModel, type LearnedMethods, learnMethods, methodsOfModel } from "./methods.ts";
 import type { EvaluationOptions } from "./options.ts";
-import { checkSplitOptions, splitCohort, splitsGiven } from "./split.ts";
+import { splitCohort, splitsGiven } from "./split.ts";
 import { heldOutMethods, refuseTooFew, testSetOf } from "./test-set.ts";
 import { inPoints } from "./wording.ts";
 
@@ -16,7 +16,6 @@ const FOLDS_FOR_SMALL_DATA = { folds: 5, belowTested: 100, upToPatients: 5000 };
 
 /** Learns every method from one side of whole histories and tests it on the other, at the steps that the filters choose. */
 export async function evaluateCohort(histories: Cohort, options: EvaluationOptions & Task): Promise<Evaluation> {
-  checkSplitOptions(options);
   const cohort = studyOf(histories, options);
   let folds = splitCohort(cohort, options);
   const question = chooseQuestion(folds[0].train, options);
@@ -30,7 +29,7 @@ export async function evaluateCohort(histories: Cohort, options: EvaluationOptio
     folds = splitCohort(cohort, { ...options, folds: small.folds });
     testSet = testSetOf(folds, question, options);
   }
-  refuseTooFew(testSet, "Give more data, hold out more of it, or choose another --target.");
+  refuseTooFew(testSet, (option) => `Give more data, hold out more of it, or choose another ${option("target")}.`);
 
   const learned: LearnedMethods[] = [];
   for (const { train } of folds) {

@@ -1,22 +1,52 @@
-import type { CohortFilter } from "../cohort/filter.ts";
+import type { CohortFilter } from "../cohort/options.ts";
 import type { MiningOptions } from "../mining/options.ts";
-import type { PredictorOptions } from "../prediction/types.ts";
+import { optionGroup, type Parsed } from "../options/declare.ts";
+import { DATE, fraction, SWITCH, wholeNumber } from "../options/values.ts";
+import type { PredictorOptions } from "../prediction/options.ts";
+import { SequelaError } from "../support/errors.ts";
 import type { WeightOptions } from "../weights/options.ts";
 
-export interface SplitOptions {
-  /** The fraction of patients held out, such as 0.2 (the default) or "20%". */
-  testShare?: number | string;
-  /** Learns from the visits before this day, month or year, and tests on what came from then on. Needs dates. */
-  splitDate?: string;
-  /** Holds out each of this many parts of the patients in turn. Default: 5, where one split would test under 100. */
-  folds?: number;
-  /** Decides which patients are held out. Default 1. */
-  seed?: number;
-  /** Where the test side has more visits than this, a sample of its patients is tested. Default 200,000. */
-  maxTestVisits?: number;
-}
+/** It applies only where no way of holding out is given. */
+export const DEFAULT_TEST_SHARE = 0.2;
 
-export interface EvaluationOptions extends SplitOptions, CohortFilter, MiningOptions, WeightOptions, PredictorOptions {
-  /** Whether the result holds each method's time, the only part of it that differs from run to run. Default false. */
-  timings?: boolean;
-}
+const HELD_OUT = { heading: "What is held out", recorded: true };
+
+/** The ways to hold patients out, of which one may be given. */
+export const HOLD_OUT_OPTIONS = optionGroup(
+  HELD_OUT,
+  {
+    testShare: {
+      ...fraction("between 0 and 1", (share) => share > 0 && share < 1),
+      help: `this share of the patients (default: ${DEFAULT_TEST_SHARE})`,
+    },
+    splitDate: { ...DATE, help: "instead, all from this day, month or year on" },
+    folds: { ...wholeNumber(2, 20), help: "instead, each of n parts of the patients in turn (default for small data)" },
+  },
+  ({ testShare, splitDate, folds }) => {
+    if ([testShare, splitDate, folds].filter((way) => way !== undefined).length < 2) return;
+    throw new SequelaError(
+      (option) =>
+        `${option("testShare")}, ${option("splitDate")} and ${option("folds")} each say what to hold out. Give one of them.`,
+    );
+  },
+);
+
+export const SPLIT_OPTIONS = {
+  ...HOLD_OUT_OPTIONS,
+  ...optionGroup(HELD_OUT, {
+    seed: { ...wholeNumber(0), default: 1, help: "decides which patients" },
+    maxTestVisits: { ...wholeNumber(), default: 200_000, help: "beyond this, a sample of patients is tested" },
+  }),
+};
+
+export const EVALUATION_OPTIONS = {
+  ...SPLIT_OPTIONS,
+  timings: { ...SWITCH, help: "also keep each method's time, which differs from run to run" },
+};
+
+export type SplitOptions = Parsed<typeof SPLIT_OPTIONS>;
+export type EvaluationOptions = Parsed<typeof EVALUATION_OPTIONS> &
+  CohortFilter &
+  MiningOptions &
+  WeightOptions &
+  PredictorOptions;

@@ -19,8 +19,7 @@ async function mineAtMost(
   options: MiningOptions & Task,
 ): Promise<RuleSet> {
   // The thresholds and notices that belong to the weighted rules are left behind.
-  const { minCount, minSupport, minWeightedCount, minWeightedSupport, pairs, minExpected, onNotice, ...shape } =
-    options;
+  const { minCount, minSupport, minWeightedCount, minWeightedSupport, pairs, onNotice, ...shape } = options;
   return (await mineCohort(cohort, undefined, { ...shape, ...limits })).rules;
 }
 

@@ -1,19 +1,14 @@
 import { type Cohort, NO_DAY, patientCount, visitCount } from "../cohort/cohort.ts";
-import { periodOf } from "../cohort/filter.ts";
 import { selectVisits } from "../cohort/select.ts";
 import { required } from "../cohort/strata.ts";
 import { studiedPart } from "../cohort/study.ts";
-import { approximate, ratioOf } from "../mining/ratio.ts";
 import type { Question } from "../prediction/types.ts";
+import { periodOf } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
 import { seededRandom, shuffledIndexes } from "../support/random.ts";
+import { approximate, ratioOf } from "../support/ratio.ts";
 import { withCommas } from "../support/wording.ts";
-import type { SplitOptions } from "./options.ts";
-
-const DEFAULT_TEST_SHARE = 0.2;
-const MOST_FOLDS = 20;
-const DEFAULT_MAX_TEST_VISITS = 200_000;
+import { DEFAULT_TEST_SHARE, type SplitOptions } from "./options.ts";
 
 export interface Sides {
   train: Cohort;
@@ -22,30 +17,12 @@ export interface Sides {
   firstTestDay?: number;
 }
 
-function testShareOf({ testShare = DEFAULT_TEST_SHARE }: SplitOptions): number {
-  const share = approximate(ratioOf(testShare, "--test-share"));
-  if (share > 0 && share < 1) return share;
-  throw new SequelaError(`--test-share is a fraction between 0 and 1, such as 0.2 or 20%, not ${testShare}.`);
-}
-
-/** Refuses what is wrong whatever the data. */
-export function checkSplitOptions(options: SplitOptions): void {
-  testShareOf(options);
-  checkWholeNumber("--seed", options.seed, 0);
-  checkWholeNumber("--max-test-visits", options.maxTestVisits);
-  checkWholeNumber("--folds", options.folds, 2, MOST_FOLDS);
-  if (options.splitDate !== undefined) periodOf("--split-date", options.splitDate);
-  if (splitsGiven(options) > 1) {
-    throw new SequelaError("--test-share, --split-date and --folds each say what to hold out. Give one of them.");
-  }
-}
-
 export function splitsGiven({ testShare, splitDate, folds }: SplitOptions): number {
   return [testShare, splitDate, folds].filter((option) => option !== undefined).length;
 }
 
 /** Shuffles the patients, and holds out those from one fraction of the way through them up to another. */
-function splitByPatient(cohort: Cohort, from: number, to: number, seed = 1): Sides {
+function splitByPatient(cohort: Cohort, from: number, to: number, seed: number): Sides {
   const patients = patientCount(cohort);
   const places = shuffledIndexes(patients, seededRandom(seed));
   const first = Math.round(patients * from);
@@ -58,13 +35,14 @@ function splitByPatient(cohort: Cohort, from: number, to: number, seed = 1): Sid
 }
 
 function splitByDate(cohort: Cohort, date: string): Sides {
-  const days = required(cohort.days, "--split-date", "date");
-  const [firstTestDay] = periodOf("--split-date", date);
+  const days = required(cohort.days, "splitDate", "date");
+  const [firstTestDay] = periodOf(date);
   const train = selectVisits(cohort, (visit) => days[visit] < firstTestDay);
   const test = selectVisits(cohort, (_visit, patient) => days[cohort.patientStarts[patient + 1] - 1] >= firstTestDay);
   if (patientCount(studiedPart(train)) === 0)
-    throw new SequelaError(`No visit is before ${date}. Give a later --split-date.`);
-  if (patientCount(test) === 0) throw new SequelaError(`Every visit is before ${date}. Give an earlier --split-date.`);
+    throw new SequelaError((option) => `No visit is before ${date}. Give a later ${option("splitDate")}.`);
+  if (patientCount(test) === 0)
+    throw new SequelaError((option) => `Every visit is before ${date}. Give an earlier ${option("splitDate")}.`);
   // A later death was not known on that date.
   const deathDays = train.deathDays?.map((day) => (day < firstTestDay ? day : NO_DAY));
   return { train: { ...train, deathDays }, test, firstTestDay };
@@ -72,9 +50,9 @@ function splitByDate(cohort: Cohort, date: string): Sides {
 
 /** The two sides of each fold. Without `folds` there is one. */
 export function splitCohort(cohort: Cohort, options: SplitOptions): Sides[] {
-  const { splitDate, folds, seed } = options;
+  const { splitDate, folds, seed, testShare = DEFAULT_TEST_SHARE } = options;
   if (splitDate !== undefined) return [splitByDate(cohort, splitDate)];
-  if (folds === undefined) return [splitByPatient(cohort, 0, testShareOf(options), seed)];
+  if (folds === undefined) return [splitByPatient(cohort, 0, approximate(ratioOf(testShare)), seed)];
   return Array.from({ length: folds }, (_, fold) => splitByPatient(cohort, fold / folds, (fold + 1) / folds, seed));
 }
 
@@ -87,13 +65,10 @@ export function isHeldOut({ days }: Cohort, visit: number, question: Question, f
 
 /** The test side, or as many of its patients as fit the limit: more would cost time and hardly narrow an interval. */
 export function sampleOf(test: Cohort, options: SplitOptions, notes: Set<string>): Cohort {
-  const { maxTestVisits = DEFAULT_MAX_TEST_VISITS, seed = 1 } = options;
+  const { maxTestVisits, seed } = options;
   if (visitCount(test) <= maxTestVisits) return test;
   const places = shuffledIndexes(patientCount(test), seededRandom(~seed));
   const kept = Math.floor((places.length * maxTestVisits) / visitCount(test));
-  notes.add(
-    `A random ${withCommas(kept)} of the test side's ${withCommas(places.length)} patients were tested ` +
-      "(--max-test-visits).",
-  );
+  notes.add(`A random ${withCommas(kept)} of the test side's ${withCommas(places.length)} patients were tested.`);
   return selectVisits(test, (_visit, patient) => places[patient] < kept);
 }

@@ -3,6 +3,7 @@ import { listLength } from "../prediction/eligibility.ts";
 import { testCases } from "../prediction/recorded-histories.ts";
 import type { PatientHistory, Predict, Question } from "../prediction/types.ts";
 import { SequelaError } from "../support/errors.ts";
+import { type Wording, worded } from "../support/option-names.ts";
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import type { Task } from "../support/task.ts";
 import { scoredCases } from "./compare.ts";
@@ -53,10 +54,11 @@ export function testSetOf(
   return { cases, foldOf, patients: countPatients(cases, scored), barred, notes: [...notes] };
 }
 
-export function refuseTooFew({ patients }: TestSet, cure: string): void {
+export function refuseTooFew({ patients }: TestSet, cure: Wording): void {
   if (patients >= SMALLEST_GROUP) return;
   throw new SequelaError(
-    `Too little to test on: fewer than ${SMALLEST_GROUP} patients on the test side got a new disease. ${cure}`,
+    (option) =>
+      `Too little to test on: fewer than ${SMALLEST_GROUP} patients on the test side got a new disease. ${worded(cure, option)}`,
   );
 }
 

@@ -101,7 +101,7 @@ export async function nameItems(
     [...entries].filter(([code]) => wanted.has(code));
   const own =
     options.names === undefined ? undefined : usable(namesByPrintedCode(await readNamesFile(options.names), coding));
-  if (own?.length === 0) options.onNotice?.("--names has a name for none of the items.");
+  if (own?.length === 0) options.onNotice?.((option) => `${option("names")} has a name for none of the items.`);
   return new Map([
     ...recorded,
     ...usable(namesByPrintedCode(fromData, coding)),

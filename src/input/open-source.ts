@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { Session } from "../duckdb/session.ts";
 import { SequelaError } from "../support/errors.ts";
+import { asProperties, type Wording, worded } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
 import { privateFolder } from "../support/temporary.ts";
 import { normalName } from "./columns/column-names.ts";
@@ -10,7 +11,7 @@ import type { Repairs } from "./files/delimited.ts";
 import { writeCopy } from "./files/encoding.ts";
 import { checkExists, fileKind, TABLE_FORMATS } from "./files/file-kind.ts";
 import { OpenFiles, ReadAgain } from "./files/open-files.ts";
-import type { SourceOptions } from "./options.ts";
+import type { SourceOptions } from "./source/options.ts";
 import type { Layout } from "./source/roles.ts";
 import type { DiagnosisTable, Source, SourceContext } from "./source/source.ts";
 
@@ -112,9 +113,14 @@ export async function readSource<T>(
   const relabel = (text: string): string =>
     [...labels].reduce((told, [copy, label]) => told.replaceAll(copy, label), text);
   const said = new Set<string>();
-  const onNotice = (message: string): void => {
-    if (!said.has(message)) options.onNotice?.(relabel(message));
-    said.add(message);
+  const relabelled =
+    (wording: Wording): Wording =>
+    (option) =>
+      relabel(worded(wording, option));
+  const onNotice = (notice: Wording): void => {
+    const text = worded(notice, asProperties);
+    if (!said.has(text)) options.onNotice?.(relabelled(notice));
+    said.add(text);
   };
   const task = { signal: options.signal, onProgress: options.onProgress, onNotice };
   const { map = {}, stratum, table, skipBadRows = false } = options;
@@ -133,7 +139,7 @@ export async function readSource<T>(
       return { value, [Symbol.asyncDispose]: () => kept.disposeAsync() };
     } catch (thrown) {
       const error = files.explain(thrown);
-      if (error instanceof SequelaError) error.message = relabel(error.message);
+      if (error instanceof SequelaError) error.reword(relabelled(error.wording));
       if (!(error instanceof ReadAgain)) throw error;
       await session[Symbol.asyncDispose]();
     }

@@ -1,18 +1,19 @@
 import { SequelaError } from "../support/errors.ts";
+import { worded } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
 import { firstFew } from "../support/wording.ts";
-import { checkCleaningColumns } from "./cleaning-columns.ts";
+import { checkCleaningColumns, cleaningOf } from "./cleaning-columns.ts";
 import { checkMap, findLayout } from "./columns/layout.ts";
 import { columnNotFound } from "./columns/suggest-map.ts";
 import { checkExists, readHead } from "./files/file-kind.ts";
 import { isBasketFile, type LaidOutSource, readSource } from "./open-source.ts";
-import { cleaningOf, type ReadOptions } from "./options.ts";
 import { Collector } from "./scan/collector.ts";
 import type { RawRecords } from "./scan/raw-records.ts";
 import { BASKET_LAYOUT, scanBaskets } from "./scan/scan-baskets.ts";
 import { type Records, scanRecords } from "./scan/scan-rows.ts";
 import { scanSql } from "./scan/scan-sql.ts";
 import { addAllExcluded, addExcluded, REASONS } from "./source/exclusions.ts";
+import type { ReadOptions } from "./source/options.ts";
 import { columnsOfRole, type Layout } from "./source/roles.ts";
 import type { Source, SourceContext, SqlTable } from "./source/source.ts";
 import { checkCodesAmongNames, checkCodesElsewhere, noteUnusedDates } from "./unused-columns.ts";
@@ -55,16 +56,18 @@ function checkColumns(tables: Scanned["tables"], options: ReadOptions): void {
 /** Puts the file, line and column before a complaint about a value. */
 export async function located(error: unknown, { tables }: Scanned): Promise<unknown> {
   if (!(error instanceof BadValue)) return error;
+  const at = (place: string): SequelaError =>
+    new SequelaError((option) => `${place}: ${worded(error.wording, option)}`);
   const places = tables.flatMap((table) =>
     columnsOfRole(table.layout, error.role).map((column) => ({ table, column })),
   );
   for (const { table, column } of places) {
     const line = await table.locate?.(column, error.value);
-    if (line) return new SequelaError(`${table.name}, ${line}, column ${column}: ${error.message}`);
+    if (line) return at(`${table.name}, ${line}, column ${column}`);
   }
   const where =
     places.length === 1 ? `${places[0].table.name}, column ${places[0].column}` : `The ${error.role} column`;
-  return new SequelaError(`${where}: ${error.message}`);
+  return at(where);
 }
 
 /** With one code a row and no id, nothing would go with anything: the ids are surely under another name. */
@@ -96,7 +99,7 @@ export async function scanSource(source: LaidOutSource, context: SourceContext, 
 async function scanBasketFiles(paths: readonly string[], options: Options): Promise<Scanned> {
   const tables = paths.map((name) => ({ name, columns: [], layout: BASKET_LAYOUT }));
   if (Object.keys(options.map ?? {}).length > 0)
-    throw new SequelaError("A .dat file of baskets has no columns: leave out --map.");
+    throw new SequelaError((option) => `A .dat file of baskets has no columns: leave out ${option("map")}.`);
   checkColumns(tables, options);
   const collector = new Collector();
   await scanBaskets(paths, collector, options, options.encoding);

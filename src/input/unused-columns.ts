@@ -1,7 +1,8 @@
 import { type Session, sqlName } from "../duckdb/session.ts";
 import { SequelaError } from "../support/errors.ts";
+import type { Wording } from "../support/option-names.ts";
 import { normalName, placeAmongNames } from "./columns/column-names.ts";
-import { codeLikeness, holdsDates, quotedForShell, sampleColumns } from "./columns/suggest-map.ts";
+import { codeLikeness, holdsDates, sampleColumns } from "./columns/suggest-map.ts";
 import type { CodedColumn, RawRecords } from "./scan/raw-records.ts";
 import { type ColumnMap, columnsOfLayout, columnsOfRole, type Layout } from "./source/roles.ts";
 import type { SourceContext, SqlTable } from "./source/source.ts";
@@ -31,7 +32,8 @@ export async function checkCodesElsewhere(table: SqlTable & LaidOut, session: Se
     const isOnlyThere = `${hasDigit(other)} AND NOT (${codes.map(hasDigit).join(" OR ")})`;
     if (!(await session.hasRows(`FROM ${table.sql} WHERE ${isOnlyThere} LIMIT 1`))) continue;
     throw new SequelaError(
-      `Some rows of ${table.name} have their code in ${other}, not in ${codes}. Read both with --map ${quotedForShell(`code=${other},${codes}`)}, or one alone with --map ${quotedForShell(`code=${codes}`)}.`,
+      (option) =>
+        `Some rows of ${table.name} have their code in ${other}, not in ${codes}. Read both with ${option({ map: { code: [other, ...codes] } })}, or one alone with ${option({ map: { code: codes } })}.`,
     );
   }
 }
@@ -46,12 +48,14 @@ export function checkCodesAmongNames({ name, layout }: SqlTable & LaidOut, { dia
   if (!diagnosis.name || likenessOf(diagnosis.name) <= 1 || likenessOf(diagnosis.code) > 0) return;
   const [codes, names] = [columnsOfRole(layout, "code"), columnsOfRole(layout, "name")];
   throw new SequelaError(
-    `In ${name}, ${names} holds ICD codes and ${codes} does not. Add --map ${quotedForShell(`code=${names}`)}, or --code-system none to read ${codes} as it is.`,
+    (option) =>
+      `In ${name}, ${names} holds ICD codes and ${codes} does not. Add ${option({ map: { code: names } })}, or ${option({ codeSystem: "none" })} to read ${codes} as it is.`,
   );
 }
 
-function undatedNotice(column: string): string {
-  return `No column is known to date the visits. If ${column} does, add --map ${quotedForShell(`date=${column}`)}.`;
+function undatedNotice(column: string): Wording {
+  return (option) =>
+    `No column is known to date the visits. If ${column} does, add ${option({ map: { date: column } })}.`;
 }
 
 /** Where each patient's rows would make just one visit, points out a column that holds dates under any other name. */
@@ -65,17 +69,18 @@ export async function noteUnusedDates(table: SqlTable & LaidOut, { session, task
 }
 
 /** Notices of the columns that seem, by their names, to play a role that none was found for. */
-export function missedRoles(table: LaidOut, isMixed: boolean, map: ColumnMap = {}): string[] {
+export function missedRoles(table: LaidOut, isMixed: boolean, map: ColumnMap = {}): Wording[] {
   const { visit } = table.layout;
   const unused = unusedColumns(table);
   const ids = unused.filter((column) => /(?:id|no|nr|num|number|key|ref|#|号)\.?$/i.test(column));
   const id = ids.find((column) => /pat|pac|pers|subj|memb|client|record/i.test(column)) ?? ids.at(-1) ?? "COLUMN";
   const date = unused.find((column) => DATE_NAME.test(column));
   const system = unused.find((column) => /system|vocab|code.?type/i.test(column));
-  const notices: string[] = [];
+  const notices: Wording[] = [];
   if (unused.length > 0 && !visit.patient_id && map.patient_id === undefined) {
     notices.push(
-      `No column is known as the patient's id, so each visit counts as a patient. If there is one, add --map ${quotedForShell(`patient_id=${id}`)}.`,
+      (option) =>
+        `No column is known as the patient's id, so each visit counts as a patient. If there is one, add ${option({ map: { patient_id: id } })}.`,
     );
   }
   if (date && !visit.date && !visit.visit_order && map.date === undefined) {
@@ -83,7 +88,8 @@ export function missedRoles(table: LaidOut, isMixed: boolean, map: ColumnMap = {
   }
   if (system && isMixed && !table.layout.diagnoses[0].icd_version && map.icd_version === undefined) {
     notices.push(
-      `Each code's version is told by its shape. If ${system} names it, add --map ${quotedForShell(`icd_version=${system}`)}.`,
+      (option) =>
+        `Each code's version is told by its shape. If ${system} names it, add ${option({ map: { icd_version: system } })}.`,
     );
   }
   return notices;

@@ -2,12 +2,12 @@ import { ICD_VERSIONS, icdOfPrinted } from "../codes/icd.ts";
 import { excludedItems } from "../codes/selection.ts";
 import { isDisease } from "../codes/traits.ts";
 import { AROSE_IN_STAY, type Cohort, patientCount, patientsByItem, visitCount } from "../cohort/cohort.ts";
-import type { CohortFilter } from "../cohort/filter.ts";
+import type { CohortFilter } from "../cohort/options.ts";
 import { required } from "../cohort/strata.ts";
 import type { Task } from "../support/task.ts";
 import { COUNTED, type Design, FOLLOWED, IGNORED } from "./follow-up.ts";
 import type { Onset } from "./link.ts";
-import { checkLinkOptions, type LinkOptions } from "./options.ts";
+import type { LinkOptions } from "./options.ts";
 
 type Options = LinkOptions & CohortFilter & Task;
 
@@ -27,7 +27,7 @@ export function whyUnordered(cohort: Cohort): string {
       : "no patient has more than one visit";
   return (
     `This data has no order in time: ${cause}, and no diagnosis is flagged as arising during a stay. ` +
-    "Links need a patient id with a date or visit order (--map patient_id=COLUMN, --map date=COLUMN), " +
+    "Links need a column in the role patient_id, with one in the role date or visit_order, " +
     "or present-on-admission flags. For diseases that go together, use sequela mine."
   );
 }
@@ -44,8 +44,8 @@ function rolesOf(cohort: Cohort, patientCounts: Int32Array, minCount: number, op
 /** One design for each kind of onset and, where the data mixes them, each ICD version. */
 export function designsOf(cohort: Cohort, options: Options): Design[] {
   const { codes, coding } = cohort.vocabulary;
-  const { minCount, withinDays, washoutDays } = checkLinkOptions(options);
-  if (withinDays || washoutDays) required(cohort.days, withinDays ? "--within" : "--washout", "date");
+  const { minCount, within: withinDays, washout: washoutDays = 0 } = options;
+  if (withinDays || washoutDays) required(cohort.days, withinDays ? "within" : "washout", "date");
   const patientCounts = patientsByItem(cohort);
   const roles = rolesOf(cohort, patientCounts, minCount, options);
   const mostRecords = patientCounts.reduce((sum, count, item) => (roles[item] === FOLLOWED ? sum + count : sum), 0);

@@ -1,7 +1,7 @@
 import type { CodeList } from "../codes/ranges.ts";
 import { selectCodes } from "../codes/selection.ts";
 import { type Cohort, UNKNOWN_SEX } from "../cohort/cohort.ts";
-import type { CohortFilter } from "../cohort/filter.ts";
+import type { CohortFilter } from "../cohort/options.ts";
 import { markStudied } from "../cohort/study.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
@@ -12,7 +12,7 @@ import { type Design, followPatients } from "./follow-up.ts";
 import { checkFollowUpFits } from "./limits.ts";
 import type { Adjustment, Link, LinkResult, StoredLinks } from "./link.ts";
 import { listLinks } from "./list-links.ts";
-import { checkLinkOptions, type LinkOptions, type LinkScope } from "./options.ts";
+import { LINK_OPTIONS, type LinkOptions, type LinkScope } from "./options.ts";
 import { indexRecords } from "./record-index.ts";
 import { findTrajectories } from "./trajectories.ts";
 
@@ -58,16 +58,15 @@ function strongestFirst(a: Link, b: Link): number {
 }
 
 /** The links of a cohort that has not been filtered yet. Where it can give none, `unavailable` says why. */
-export async function findLinks(cohort: Cohort, options: LinkOptions & CohortFilter & Task = {}): Promise<LinkResult> {
-  const select = (list: CodeList | undefined, option: string): Uint8Array =>
+export async function findLinks(cohort: Cohort, options: LinkOptions & CohortFilter & Task): Promise<LinkResult> {
+  const select = (list: CodeList | undefined, key: string): Uint8Array =>
     list === undefined
       ? new Uint8Array(cohort.vocabulary.codes.length).fill(1)
-      : selectCodes(list, cohort.vocabulary, option, options);
+      : selectCodes(list, cohort.vocabulary, key, options);
   const search: Search = {
     ...options,
-    minCount: checkLinkOptions(options).minCount,
-    mayLead: select(options.from, "--from"),
-    mayFollow: select(options.to, "--to"),
+    mayLead: select(options.from, "from"),
+    mayFollow: select(options.to, "to"),
   };
   const designs = designsOf(cohort, options);
   const studied = markStudied(cohort, options);
@@ -80,7 +79,7 @@ export async function findLinks(cohort: Cohort, options: LinkOptions & CohortFil
   if (result.followed.length === 0) {
     const unavailable =
       "No patient can be followed from one visit to another. That takes two visits on different days and in one ICD " +
-      "version, both within any filters, no further apart than --within and the second after --washout.";
+      "version, both within any filters, no further apart than any period given, and the second after any washout.";
     return { ...result, unavailable };
   }
   result.links.sort(strongestFirst);
@@ -93,7 +92,7 @@ export async function linksForModel(
   cohort: Cohort,
   options: LinkScope & CohortFilter & Task = {},
 ): Promise<StoredLinks> {
-  const scope = { ...options, minCount: undefined, onNotice: undefined };
+  const scope = { ...options, minCount: LINK_OPTIONS.minCount.default, onNotice: undefined };
   const { links, adjustments, tested, unavailable } = await findLinks(cohort, scope);
   return { links, adjustments, tested, ...(unavailable === undefined ? {} : { unavailable }) };
 }

@@ -1,49 +1,34 @@
-import type { CodeList } from "../codes/ranges.ts";
-import { type Duration, parseDuration } from "../support/duration.ts";
-import type { MemoryLimit } from "../support/memory.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
+import { CODE_FILTER_OPTIONS } from "../codes/options.ts";
+import type { ResourceOptions } from "../options/common.ts";
+import { optionGroup, type Parsed } from "../options/declare.ts";
+import { CODES, period, SWITCH, wholeNumber } from "../options/values.ts";
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 
 /** What decides which links there are. `fit` takes these too. */
-export interface LinkScope {
-  /** Counts B only this soon after A's first record. Needs dates. Default: at any time after it. */
-  within?: Duration;
-  /** Takes what is recorded this soon after a patient's first visit as history, not onset. Needs dates. Default 0. */
-  washout?: Duration;
-  /** Codes to leave out of every link. They still count as earlier diagnoses. */
-  exclude?: CodeList;
-  /** Leaves out status and external-cause codes. */
-  diseasesOnly?: boolean;
-  memoryLimit?: MemoryLimit;
-  /** Default: one a core. The links are the same however many there are. */
-  threads?: number;
-}
+export const LINK_SCOPE_OPTIONS = {
+  ...optionGroup(
+    { heading: "Links", recorded: true },
+    {
+      within: { ...period(), help: "count B only this soon after A's first record, such as 90d or 1y" },
+      washout: { ...period(0), help: "take what is recorded this soon after a patient's first visit as history" },
+    },
+  ),
+  ...CODE_FILTER_OPTIONS,
+};
 
-export interface LinkOptions extends LinkScope {
-  /** The only codes that a link may start from. */
-  from?: CodeList;
-  /** The only codes that a link may lead to. */
-  to?: CodeList;
-  /** The cases that a pair needs to be tested. Default 11. */
-  minCount?: number;
-  /** Lists every pair tested, not only the established links. */
-  all?: boolean;
-  /** Also finds the chains A ⇒ B ⇒ C that at least `minCount` patients followed. `from` and `to` then choose A and C. */
-  trajectories?: boolean;
-}
+export const LINK_OPTIONS = {
+  ...optionGroup(
+    { heading: "Links" },
+    {
+      from: { ...CODES, help: "only links from these codes, such as E10-E14,I10" },
+      to: { ...CODES, help: "only links to these codes" },
+      minCount: { ...wholeNumber(), default: SMALLEST_GROUP, help: "cases that a pair needs to be tested" },
+      all: { ...SWITCH, help: "list every pair tested, not only the established links" },
+      trajectories: { ...SWITCH, help: "list chains A ⇒ B ⇒ C of established links, which run from A to C" },
+    },
+  ),
+  ...LINK_SCOPE_OPTIONS,
+};
 
-export interface LinkLimits {
-  minCount: number;
-  withinDays?: number;
-  washoutDays: number;
-}
-
-/** Checks what can be checked before any data is read, and returns it with the defaults filled in. */
-export function checkLinkOptions({ minCount = SMALLEST_GROUP, within, washout = 0, threads }: LinkOptions): LinkLimits {
-  checkWholeNumber("--threads", threads);
-  return {
-    minCount: checkWholeNumber("--min-count", minCount),
-    withinDays: within === undefined ? undefined : parseDuration("--within", within),
-    washoutDays: parseDuration("--washout", washout, 0),
-  };
-}
+export type LinkScope = Parsed<typeof LINK_SCOPE_OPTIONS> & ResourceOptions;
+export type LinkOptions = Parsed<typeof LINK_OPTIONS> & ResourceOptions;

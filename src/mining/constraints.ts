@@ -11,10 +11,10 @@ const EITHER = ANTECEDENT | CONSEQUENT;
 
 /** For each item, the sides of a rule on which it may stand. */
 export function allowedSides(vocabulary: Vocabulary, options: MiningOptions & Task): Uint8Array {
-  const select = (option: string, list?: CodeList): Uint8Array | undefined =>
-    list === undefined ? undefined : selectCodes(list, vocabulary, option, options);
-  const antecedent = select("--antecedent", options.antecedent);
-  const consequent = select("--consequent", options.consequent);
+  const select = (key: string, list?: CodeList): Uint8Array | undefined =>
+    list === undefined ? undefined : selectCodes(list, vocabulary, key, options);
+  const antecedent = select("antecedent", options.antecedent);
+  const consequent = select("consequent", options.consequent);
   const excluded = excludedItems(vocabulary, options.exclude, options);
   return Uint8Array.from(vocabulary.codes, (code, item) => {
     if (excluded[item] || (options.diseasesOnly && !isDisease(code, vocabulary.coding))) return 0;

@@ -1,7 +1,14 @@
-import { SequelaError } from "../support/errors.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
-import type { Decimal, MiningOptions } from "./options.ts";
-import { approximate, ceiling, decimalPlaces, isLess, type Ratio, ratioOf, times } from "./ratio.ts";
+import {
+  approximate,
+  ceiling,
+  type Decimal,
+  decimalPlaces,
+  isLess,
+  type Ratio,
+  ratioOf,
+  times,
+} from "../support/ratio.ts";
+import type { MiningOptions } from "./options.ts";
 
 /** What an itemset and a rule must reach, exactly. */
 export interface Thresholds {
@@ -10,31 +17,13 @@ export interface Thresholds {
   minConfidence: Ratio;
 }
 
-const DEFAULT_CONFIDENCE = 0.1;
+export const DEFAULT_CONFIDENCE = 0.1;
 export const ZERO = ratioOf(0);
 
 /** Floats that differ by more than this share are ordered as their exact values are. */
 export const FLOAT_DOUBT = 1e-11;
 
-function fractionOf(option: string, decimal: Decimal, meaning: string): Ratio {
-  const ratio = ratioOf(decimal, option);
-  if (ratio.numerator <= ratio.denominator) return ratio;
-  throw new SequelaError(`${option} is ${meaning}, so ${decimal} is too large. For 5 in 100, write 0.05 or 5%.`);
-}
-
-function supportOf(option: string, decimal: Decimal): Ratio {
-  const meaning = `a fraction of the baskets, above 0 and at most 1 (${option.replace("support", "count")} takes a count)`;
-  const ratio = fractionOf(option, decimal, meaning);
-  if (ratio.numerator > 0n) return ratio;
-  throw new SequelaError(`${option} is ${meaning}, so it cannot be 0. For all that was ever seen, give --min-count 1.`);
-}
-
-function weightedCountOf(decimal: Decimal): Ratio {
-  if (!String(decimal).includes("%")) return ratioOf(decimal, "--min-weighted-count");
-  throw new SequelaError(
-    `--min-weighted-count is a count. For a share of the baskets, give --min-weighted-support ${decimal}.`,
-  );
-}
+type CountThresholds = Partial<Record<"pairs" | `min${"" | "Weighted"}${"Count" | "Support"}`, unknown>>;
 
 /** Whether Sequela is to choose the threshold, since none on count or support is given. */
 export function isAutomatic({
@@ -43,7 +32,7 @@ export function isAutomatic({
   minSupport,
   minWeightedCount,
   minWeightedSupport,
-}: MiningOptions): boolean {
+}: CountThresholds): boolean {
   return !pairs && (minCount ?? minSupport ?? minWeightedCount ?? minWeightedSupport) === undefined;
 }
 
@@ -51,18 +40,13 @@ export function isAutomatic({
 export function thresholdsOf(options: MiningOptions, basketCount: number): Thresholds {
   const { minSupport, minWeightedCount = 0, minWeightedSupport } = options;
   const { minConfidence = options.pairs ? 0 : DEFAULT_CONFIDENCE } = options;
-  const leastCount = options.pairs ? 0 : 1;
-  const minCount = checkWholeNumber("--min-count", options.minCount ?? leastCount, leastCount);
-  const asCount = (option: string, support?: Decimal): Ratio =>
-    support === undefined ? ZERO : times(supportOf(option, support), basketCount);
-  const [byCount, bySupport] = [
-    weightedCountOf(minWeightedCount),
-    asCount("--min-weighted-support", minWeightedSupport),
-  ];
+  const { minCount = options.pairs ? 0 : 1 } = options;
+  const asCount = (support: Decimal = 0): Ratio => times(ratioOf(support), basketCount);
+  const [byCount, bySupport] = [ratioOf(minWeightedCount), asCount(minWeightedSupport)];
   return {
-    minCount: Math.max(minCount, ceiling(asCount("--min-support", minSupport))),
+    minCount: Math.max(minCount, ceiling(asCount(minSupport))),
     minWeightedCount: isLess(byCount, bySupport) ? bySupport : byCount,
-    minConfidence: fractionOf("--min-confidence", minConfidence, "a fraction from 0 to 1"),
+    minConfidence: ratioOf(minConfidence),
   };
 }
 

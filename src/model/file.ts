@@ -50,7 +50,7 @@ export async function loadModel(path: string): Promise<Model> {
   if (!(await isModelFile(path))) {
     const exists = await stat(path).catch(() => undefined);
     const problem = exists ? `${path} is not a Sequela model` : `There is no file ${path}`;
-    throw new SequelaError(`${problem}. Make a model with: sequela fit INPUT -o MODEL`);
+    throw new SequelaError(`${problem}. \`sequela fit\` makes one.`);
   }
   const bytes = await readFile(path);
   const damaged = new SequelaError(`The model ${path} is damaged or incomplete. Copy it again, or fit it anew.`);

@@ -47,6 +47,6 @@ export interface Model {
   ruleOptions: AppliedThresholds & { basket: "patient" | "visit" };
   links: StoredLinks;
   predictor: PredictorParts;
-  /** On held-out patients; only from `fit --evaluate`. */
+  /** On held-out patients; only where `fit` was asked to evaluate. */
   evaluation?: Evaluation;
 }

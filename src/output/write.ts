@@ -18,7 +18,8 @@ export function partsOf(tables: Tables): Iterable<Table> | AsyncIterable<Table> 
 export function formatOfFile(path: string, format?: FileFormat): FileFormat {
   const extension = /\.(?:(csv|json)(?:\.gz)?|(parquet))$/.exec(path.toLowerCase());
   const named = (extension?.[1] ?? extension?.[2]) as FileFormat | undefined;
-  if (named && format && named !== format) throw new SequelaError(`--format ${format} contradicts the name ${path}.`);
+  if (named && format && named !== format)
+    throw new SequelaError((option) => `${option({ format })} contradicts the name ${path}.`);
   const chosen = named ?? format;
   if (!chosen) throw new SequelaError(`Cannot tell the format of ${path}: end its name in .csv, .json or .parquet.`);
   return chosen;

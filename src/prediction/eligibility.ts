@@ -2,16 +2,13 @@ import { splitVersion } from "../codes/icd.ts";
 import { isDisease, sexOf } from "../codes/traits.ts";
 import { UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { SequelaError } from "../support/errors.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
 import type { ResolvedHistory } from "./history.ts";
-import type { ListOptions, PredictingModel } from "./types.ts";
-
-const DEFAULT_TOP = 10;
+import { DEFAULT_TOP, type ListOptions, type PredictingModel } from "./types.ts";
 
 export type ListingModel = Pick<PredictingModel, "coding"> & Partial<Pick<PredictingModel, "diseases" | "links">>;
 
 export function listLength({ top = DEFAULT_TOP }: ListOptions): number {
-  return top === Number.POSITIVE_INFINITY ? top : checkWholeNumber("--top", top);
+  return top;
 }
 
 export function namesFor(codes: readonly string[], { diseases = [] }: ListingModel): string[] {
@@ -22,7 +19,10 @@ export function namesFor(codes: readonly string[], { diseases = [] }: ListingMod
 /** By item: the items to which an established link leads from it. */
 function linkedItems(codes: readonly string[], { links }: ListingModel): number[][] {
   if (!links || links.unavailable) {
-    throw new SequelaError(`This model has no links to filter by. ${links?.unavailable ?? ""} Drop --linked-only.`);
+    throw new SequelaError(
+      (option) =>
+        `This model has no links to filter by. ${links?.unavailable ?? ""} Drop ${option({ linkedOnly: true })}.`,
+    );
   }
   const itemOf = new Map(codes.map((code, item) => [code, item]));
   const linked = codes.map((): number[] => []);

@@ -4,7 +4,6 @@ import { SEX_NAMES, sexNamed } from "../codes/sexes.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
 import { OLDEST_AGE } from "../cohort/cohort.ts";
 import { SequelaError } from "../support/errors.ts";
-import { checkChoice } from "../support/option-checks.ts";
 import type { PatientHistory } from "./types.ts";
 
 const MOST_REMEMBERED_CODES = 100_000;
@@ -29,9 +28,11 @@ function checkHistory({ visits, age, sex }: PatientHistory): void {
     throw new SequelaError('A history takes visits with codes as text, such as { visits: [{ codes: ["E11.9"] }] }.');
   }
   if (age !== undefined && !(typeof age === "number" && age >= 0 && age <= OLDEST_AGE)) {
-    throw new SequelaError(`--age takes years from 0 to ${OLDEST_AGE}, not ${age}.`);
+    throw new SequelaError((option) => `${option("age")} takes years from 0 to ${OLDEST_AGE}, not ${age}.`);
   }
-  checkChoice("--sex", sex, SEX_NAMES);
+  if (sex !== undefined && !SEX_NAMES.includes(sex)) {
+    throw new SequelaError((option) => `${option("sex")} takes female or male, not "${sex}".`);
+  }
 }
 
 /** The version that the first code which is valid in only one belongs to. */

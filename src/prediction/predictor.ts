@@ -1,32 +1,13 @@
 import { UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { probabilityOf } from "../statistics/logistic.ts";
-import { SequelaError } from "../support/errors.ts";
-import { checkChoice } from "../support/option-checks.ts";
 import { fromFixedPoint } from "./coefficients.ts";
 import { createEligibility, listLength, namesFor } from "./eligibility.ts";
 import { ANY_AGE, ageBand, Features } from "./features.ts";
 import { createHistoryResolver, type ResolvedHistory } from "./history.ts";
 import { highestBaselines, highestExcesses, highestScores } from "./ranking.ts";
 import { Scorer, type Term } from "./scorer.ts";
-import {
-  type PredictingModel,
-  type Prediction,
-  type PredictOptions,
-  type Predictor,
-  type PredictorParts,
-  RANKINGS,
-  type Reason,
-  type RuleReason,
-} from "./types.ts";
+import type { PredictingModel, Prediction, Predictor, PredictorParts, Reason, RuleReason } from "./types.ts";
 import { describeGroup, describeQuestion } from "./wording.ts";
-
-function checkOptions({ method, rankBy }: PredictOptions): void {
-  checkChoice("--method", method, ["combined", "frequency"]);
-  checkChoice("--rank-by", rankBy, RANKINGS);
-  if (method === "frequency" && rankBy === "excess") {
-    throw new SequelaError("--method frequency is the baseline itself, so it has no excess to rank by. Drop one.");
-  }
-}
 
 function notesOnPatient({ age, sex }: ResolvedHistory, { usesAge, usesSex }: PredictorParts): string[] {
   const notes: string[] = [];
@@ -68,7 +49,6 @@ export function createPredictor(model: PredictingModel): Predictor {
 
   return {
     predict(given, options = {}) {
-      checkOptions(options);
       const top = listLength(options);
       const history = resolve(given);
       const band = parts.usesAge ? ageBand(history.age) : ANY_AGE;

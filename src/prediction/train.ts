@@ -1,21 +1,22 @@
 import { availableParallelism } from "node:os";
 import { excludedItems } from "../codes/selection.ts";
 import { type Cohort, patientsByItem, UNKNOWN_SEX } from "../cohort/cohort.ts";
-import { type CohortFilter, narrowCohort } from "../cohort/filter.ts";
+import { narrowCohort } from "../cohort/filter.ts";
+import type { CohortFilter } from "../cohort/options.ts";
 import { studyOf } from "../cohort/study.ts";
 import type { MiningOptions } from "../mining/options.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import type { Task } from "../support/task.ts";
 import { alongside, startWorker } from "../support/workers.ts";
 import { type Coefficients, meanCoefficients, toFixedPoint } from "./coefficients.ts";
+import type { PredictorOptions } from "./options.ts";
 import { chooseQuestion } from "./question.ts";
 import { baselinesOf, sparseGroupsOf } from "./training/baselines.ts";
 import { examplesOf, type ItemTest } from "./training/examples.ts";
 import type { TrainingSet } from "./training/learner.ts";
 import { pairRulesOf } from "./training/pair-rules.ts";
 import { stepsFor, trainMember } from "./training/schedule.ts";
-import type { PredictorOptions, PredictorParts } from "./types.ts";
+import type { PredictorParts } from "./types.ts";
 
 /** Below this, a member is trained sooner than a thread can start. */
 const LEAST_STEPS_FOR_A_THREAD = 30_000;
@@ -42,7 +43,7 @@ function allowedItems(cohort: Cohort, options: TrainingOptions): ItemTest {
  * same numbers, whatever the number of threads.
  */
 export async function trainPredictor(histories: Cohort, options: TrainingOptions = {}): Promise<PredictorParts> {
-  const threads = checkWholeNumber("--threads", options.threads) ?? availableParallelism();
+  const threads = options.threads ?? availableParallelism();
   const cohort = studyOf(histories, options);
   const examples = await examplesOf(cohort, chooseQuestion(cohort, options), allowedItems(cohort, options), options);
   const counted = await pairRulesOf(examples, options);

@@ -1,9 +1,12 @@
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
-import type { Duration } from "../support/duration.ts";
+import type { Given } from "../options/declare.ts";
 import type { Coefficients } from "./coefficients.ts";
+import type { PREDICT_OPTIONS } from "./options.ts";
 
 export const TARGETS = ["next-visit", "same-visit"] as const;
 export type Target = (typeof TARGETS)[number];
+
+export const DEFAULT_TOP = 10;
 
 export const RANKINGS = ["probability", "excess"] as const;
 export type Ranking = (typeof RANKINGS)[number];
@@ -15,15 +18,6 @@ export interface Question {
   horizonDays?: number;
 }
 
-export interface PredictorOptions {
-  /** New diseases at the next visit, or further diagnoses in the same stay. Default: chosen from the data. */
-  target?: Target;
-  /** Predicts onset within a period, such as "1y", "6m", "90d" or a number of days. Needs dates. */
-  horizon?: Duration;
-  /** Changes the speed, never the result. Default: every core that helps. */
-  threads?: number;
-}
-
 export interface PatientHistory {
   /** Oldest first. A visit's first code is its main diagnosis. `version` decides codes that both ICDs have. */
   visits: readonly { codes: readonly string[]; version?: IcdVersion }[];
@@ -32,23 +26,11 @@ export interface PatientHistory {
   sex?: "female" | "male";
 }
 
-/** Which diseases to list. */
-export interface ListOptions {
-  /** The length of the list. Default 10. */
-  top?: number;
-  /** Only diseases to which an established link leads from one of the patient's. */
-  linkedOnly?: boolean;
-  /** Leaves status and external-cause codes out of the list. They still count as history. */
-  diseasesOnly?: boolean;
-}
+/** Which diseases to list, and how. */
+export type ListOptions = Omit<Given<typeof PREDICT_OPTIONS>, "method">;
 
 export interface PredictOptions extends ListOptions {
-  /** `combined` (the default) adds up the rules that match; `frequency` goes by age and sex alone. */
   method?: "combined" | "frequency";
-  /** `excess` ranks by probability minus baseline, and lists only diseases above their baseline. */
-  rankBy?: Ranking;
-  /** With `false`, `because` is left empty, which is several times faster. */
-  explain?: boolean;
 }
 
 /** The rule "this disease of the patient's → the predicted one". */

@@ -26,7 +26,8 @@ export function requireAdjustments(cohort: Cohort): string[] {
   const adjustments = possibleAdjustments(cohort);
   if (adjustments.length > 0) return adjustments;
   throw new SequelaError(
-    "An adjusted odds ratio needs ages or sexes, and none were found. Name them with --map age=COLUMN.",
+    (option) =>
+      `An adjusted odds ratio needs ages or sexes, and none were found. Name them with ${option({ map: { age: "COLUMN" } })}.`,
   );
 }
 

@@ -1,5 +1,5 @@
-import { ratioOf } from "../mining/ratio.ts";
 import { FLOAT_DOUBT, type Thresholds } from "../mining/thresholds.ts";
+import { ratioOf } from "../support/ratio.ts";
 import { largest } from "../support/typed-arrays.ts";
 import { measureAll } from "./measures.ts";
 import { type Itemsets, type Limits, type Miner, unlessTooMany } from "./miner.ts";

@@ -6,6 +6,7 @@ import { type Column, selectRows, type Table } from "../output/table.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { ADJUSTED_COLUMNS, adjustedOddsRatios, possibleAdjustments, requireAdjustments } from "./adjusted-odds.ts";
+import type { ColumnOptions } from "./options.ts";
 import { type RuleSet, ruleCount, usedItems } from "./rule-set.ts";
 import {
   NAME_COLUMNS,
@@ -17,19 +18,6 @@ import {
   USUAL_MEASURES,
   unknownColumn,
 } from "./rule-table.ts";
-
-export interface ColumnOptions {
-  /** The columns to compute, in order. Default: the sides, the usual measures, the odds ratio, p, q and the names. */
-  columns?: readonly string[];
-  /** Adds odds and risk ratios with intervals, chi-square, p, q, phi, leverage and conviction. */
-  statistics?: boolean;
-  /** Adds the odds ratio adjusted for age and sex, beside the crude one. With `pairs`, the default where it can be. */
-  adjust?: boolean;
-  /** A column to sort by, highest first but for codes, length, p and q; `lift:asc` or `lift:desc` says otherwise. */
-  sort?: string;
-  /** Returns only this many rules, as the terminal shows them: pruned, then the most surprising, or the first by `sort`. */
-  show?: number;
-}
 
 /** Rules with the cohort that they were counted in, which rules from a cluster lack. */
 export interface CountedRules {
@@ -64,12 +52,11 @@ const ASCENDING = /^(?:antecedent$|consequent$|length|[pq]_value)/;
 
 /** Refuses unknown columns before the data is read. Those of strata are known only afterwards. */
 export function checkColumns({ columns, sort }: ColumnOptions, stratified: boolean): void {
-  if (columns?.length === 0) throw new SequelaError("--columns needs at least one column.");
   const sorted = sort === undefined ? [] : [parseSort(sort).column];
   const unknown = [...(columns ?? []), ...(stratified ? [] : sorted)].find((name) => !KNOWN_COLUMNS.includes(name));
   if (unknown !== undefined) throw unknownColumn(unknown, KNOWN_COLUMNS);
   if (NAME_COLUMNS.includes(sorted[0]))
-    throw new SequelaError("--sort takes a measure, antecedent or consequent, not a name.");
+    throw new SequelaError((option) => `${option("sort")} takes a measure, antecedent or consequent, not a name.`);
 }
 
 function wantedColumns({ cohort, strata }: RulesToShow, options: Options): string[] {

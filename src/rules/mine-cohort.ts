@@ -26,7 +26,7 @@ export async function mineCohort(
   options: MiningRequest,
 ): Promise<MinedRules> {
   const source = cohortSource(cohort, options);
-  const bytes = source.itemCounts.reduce((sum, count) => sum + count, 0) * INDEX_BYTES[options.algorithm ?? "lcm"];
-  checkFits("Mining", bytes, "mine with --engine spark", options.memoryLimit);
+  const bytes = source.itemCounts.reduce((sum, count) => sum + count, 0) * INDEX_BYTES[options.algorithm];
+  checkFits("Mining", bytes, (option) => `mine with ${option({ engine: "spark" })}`, options.memoryLimit);
   return mineRules(source, weights, options);
 }

@@ -1,8 +1,8 @@
-import { checkMiningOptions } from "../mining/check-options.ts";
-import type { AppliedThresholds, MiningRequest } from "../mining/options.ts";
-import { approximate } from "../mining/ratio.ts";
+import { type AppliedThresholds, MINING_OPTIONS, type MiningRequest } from "../mining/options.ts";
 import { isAutomatic, type Thresholds, thresholdsOf, ZERO } from "../mining/thresholds.ts";
 import { SequelaError } from "../support/errors.ts";
+import type { NameOption, Wording } from "../support/option-names.ts";
+import { approximate } from "../support/ratio.ts";
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import { counted, withCommas } from "../support/wording.ts";
 import { chooseThreshold } from "./automatic-threshold.ts";
@@ -16,8 +16,6 @@ export interface MinedRules {
   thresholds: AppliedThresholds;
 }
 
-export const DEFAULT_MAX_RULES = 100_000;
-
 function applied({ minCount, minWeightedCount, minConfidence }: Thresholds): AppliedThresholds {
   return {
     minCount,
@@ -27,8 +25,8 @@ function applied({ minCount, minWeightedCount, minConfidence }: Thresholds): App
   };
 }
 
-function asOptions({ minCount, minWeightedCount }: AppliedThresholds): string {
-  return `--min-count ${minCount}${minWeightedCount > 0 ? ` --min-weighted-count ${minWeightedCount}` : ""}`;
+function asOptions({ minCount, minWeightedCount }: AppliedThresholds): Record<string, number> {
+  return minWeightedCount > 0 ? { minCount, minWeightedCount } : { minCount };
 }
 
 async function mineWithin(miner: Miner, base: Thresholds, maxRules: number): Promise<MinedRules> {
@@ -40,26 +38,36 @@ async function mineWithin(miner: Miner, base: Thresholds, maxRules: number): Pro
 }
 
 async function mineAutomatically(miner: Miner, given: Thresholds): Promise<MinedRules> {
-  const { maxRules = DEFAULT_MAX_RULES, leastCount = SMALLEST_GROUP, onNotice } = miner.options;
+  const { maxRules, leastCount = SMALLEST_GROUP, onNotice } = miner.options;
   const mined = await mineWithin(miner, { ...given, minCount: leastCount }, maxRules);
   const isLimited = mined.thresholds.minCount > leastCount || mined.thresholds.minWeightedCount > 0;
-  const why = isLimited
-    ? `the lowest that yields at most ${counted(maxRules, "rule")} (--max-rules)`
-    : "the default least count";
-  onNotice?.(`Chose the threshold ${asOptions(mined.thresholds)}, ${why}.`);
+  const why = (option: NameOption): string =>
+    isLimited
+      ? `the lowest that yields at most ${counted(maxRules, "rule")} (${option("maxRules")})`
+      : "the default least count";
+  onNotice?.((option) => `Chose the threshold ${option(asOptions(mined.thresholds))}, ${why(option)}.`);
   return mined;
 }
 
 async function refusal(miner: Miner, given: Thresholds): Promise<SequelaError> {
   const problem = "These thresholds yield more rules than can be held in memory.";
   if (miner.options.pairs) {
-    return new SequelaError(`${problem} Raise --min-expected, or name the codes with --antecedent or --consequent.`);
+    return new SequelaError(
+      (option) =>
+        `${problem} Raise ${option("minExpected")}, or name the codes with ${option("antecedent")} or ${option("consequent")}.`,
+    );
   }
-  const { rules, thresholds } = await mineWithin(miner, { ...given, minWeightedCount: ZERO }, DEFAULT_MAX_RULES);
+  const { rules, thresholds } = await mineWithin(
+    miner,
+    { ...given, minWeightedCount: ZERO },
+    MINING_OPTIONS.maxRules.default,
+  );
   const shorter = Math.min(3, miner.request.maxLength - 1);
-  const orShorter = shorter > 1 ? `, or allow only short rules, as with --max-length ${shorter}` : "";
+  const orShorter = (option: NameOption): string =>
+    shorter > 1 ? `, or allow only short rules, as with ${option({ maxLength: shorter })}` : "";
   return new SequelaError(
-    `${problem} Raise the threshold (${asOptions(thresholds)} yields ${counted(ruleCount(rules), "rule")})${orShorter}.`,
+    (option) =>
+      `${problem} Raise the threshold (${option(asOptions(thresholds))} yields ${counted(ruleCount(rules), "rule")})${orShorter(option)}.`,
   );
 }
 
@@ -75,20 +83,21 @@ async function mineAsGiven(miner: Miner, given: Thresholds): Promise<MinedRules>
 
 /** The option that asks for a count above `highest`. */
 function countOption({ options }: Miner, highest: number): string {
-  return options.minSupport === undefined || (options.minCount ?? 0) > highest ? "--min-count" : "--min-support";
+  return options.minSupport === undefined || (options.minCount ?? 0) > highest ? "minCount" : "minSupport";
 }
 
-async function whyNoRule(miner: Miner, thresholds: AppliedThresholds): Promise<string> {
+async function whyNoRule(miner: Miner, thresholds: AppliedThresholds): Promise<Wording> {
   const highest = await highestPairCount(miner);
   if (highest === 0)
     return "No rule qualifies: the highest count is 0, since no two of the codes allowed share a basket.";
-  const weighted = thresholds.minWeightedCount > 0 ? "--min-weighted-count or " : "";
+  const others = thresholds.minWeightedCount > 0 ? ["minWeightedCount", "minConfidence"] : ["minConfidence"];
   const cure = miner.options.pairs
-    ? "--min-expected"
+    ? ["minExpected"]
     : highest < thresholds.minCount
-      ? countOption(miner, highest)
-      : `${weighted}--min-confidence`;
-  return `No rule qualifies. The highest count of any pair is ${withCommas(highest)}, of ${counted(miner.source.basketCount, "basket")}. Try a lower ${cure}.`;
+      ? [countOption(miner, highest)]
+      : others;
+  return (option) =>
+    `No rule qualifies. The highest count of any pair is ${withCommas(highest)}, of ${counted(miner.source.basketCount, "basket")}. Try a lower ${cure.map(option).join(" or ")}.`;
 }
 
 export function prunedIfAsked(rules: RuleSet, { prune, onNotice }: MiningRequest): RuleSet {
@@ -104,7 +113,6 @@ export async function mineRules(
   weights: Float64Array | undefined,
   options: MiningRequest,
 ): Promise<MinedRules> {
-  checkMiningOptions(options);
   const miner = new Miner(source, weights, options);
   const given = thresholdsOf(options, source.basketCount);
   const { rules, thresholds } = await (isAutomatic(options) ? mineAutomatically : mineAsGiven)(miner, given);

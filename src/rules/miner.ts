@@ -65,7 +65,7 @@ export class Miner {
       itemCounts: source.itemCounts.map((count, item) => (this.sides[item] ? count : 0)),
       weights,
       maxLength,
-      maxConsequent: Math.min(options.maxConsequent ?? 1, maxLength - 1),
+      maxConsequent: Math.min(options.maxConsequent, maxLength - 1),
     };
     const memory = memoryLeft(options.memoryLimit);
     this.limits = {

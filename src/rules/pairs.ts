@@ -1,21 +1,17 @@
 import { ANTECEDENT, CONSEQUENT } from "../mining/constraints.ts";
-import { ceiling, ratioOf, times } from "../mining/ratio.ts";
 import { COUNT, NODE_SIZE } from "../mining/search/itemset-trie.ts";
 import { ConfidenceTest, type Thresholds, WeightedCountTest, ZERO } from "../mining/thresholds.ts";
+import { ceiling, ratioOf, times } from "../support/ratio.ts";
 import { indexesWhere, largest } from "../support/typed-arrays.ts";
 import type { Miner } from "./miner.ts";
 import { RuleList } from "./rule-list.ts";
 import type { RuleSet } from "./rule-set.ts";
 
-const DEFAULT_MIN_EXPECTED = 5;
-
 /** Every pair whose expected count reaches `minExpected`, however seldom it was seen. */
 export async function minePairs(miner: Miner, thresholds: Thresholds): Promise<RuleSet> {
   const { sides, options, request, source } = miner;
   // The expected count is the product of the two items' counts over the number of baskets.
-  const leastProduct = ceiling(
-    times(ratioOf(options.minExpected ?? DEFAULT_MIN_EXPECTED, "--min-expected"), source.basketCount),
-  );
+  const leastProduct = ceiling(times(ratioOf(options.minExpected), source.basketCount));
   const commonest = largest(request.itemCounts);
   const itemCounts = request.itemCounts.map((count) => (count * commonest >= leastProduct ? count : 0));
   const anyCount = { ...thresholds, minCount: 1, minWeightedCount: ZERO };

@@ -4,12 +4,12 @@ import type { Strata } from "../cohort/strata.ts";
 import { basketsOf } from "../mining/baskets.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { SubsetIndex } from "../mining/subset-index.ts";
-import { isAutomatic } from "../mining/thresholds.ts";
 import { SequelaError } from "../support/errors.ts";
+import { type Wording, worded } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
 import { counted } from "../support/wording.ts";
 import { cohortSource, mineCohort } from "./mine-cohort.ts";
-import { DEFAULT_MAX_RULES, type MinedRules, prunedIfAsked } from "./mine-rules.ts";
+import { type MinedRules, prunedIfAsked } from "./mine-rules.ts";
 import { Miner } from "./miner.ts";
 import { RuleCounter } from "./recount.ts";
 import { type RuleArrays, RuleList } from "./rule-list.ts";
@@ -36,7 +36,8 @@ function splitCohort(
   }
   if (present.size === 0 || present.size > MOST_STRATA) {
     throw new SequelaError(
-      `--by takes a column with 1 to ${MOST_STRATA} values, and ${column} has ${counted(present.size, "value")}.`,
+      (option) =>
+        `${option("by")} takes a column with 1 to ${MOST_STRATA} values, and ${column} has ${counted(present.size, "value")}.`,
     );
   }
   return labels.flatMap((label, stratum) =>
@@ -52,11 +53,11 @@ export async function mineStrata(
   options: MiningOptions & Task,
 ): Promise<StratumRules[]> {
   const parts = splitCohort(cohort, strata, options);
-  const share = Math.max(1, Math.floor((options.maxRules ?? DEFAULT_MAX_RULES) / parts.length));
-  const maxRules = isAutomatic(options) ? share : undefined;
+  const maxRules = Math.max(1, Math.floor(options.maxRules / parts.length));
   const mined: StratumRules[] = [];
   for (const part of parts) {
-    const onNotice = (message: string): void => options.onNotice?.(`${part.label}: ${message}`);
+    const onNotice = (notice: Wording): void =>
+      options.onNotice?.((option) => `${part.label}: ${worded(notice, option)}`);
     const own = { ...options, maxRules, onNotice };
     const { rules, thresholds } = await mineCohort(part.cohort, weights, { ...own, prune: undefined });
     mined.push({ ...part, rules: prunedIfAsked(rules, own), unpruned: rules, thresholds });

@@ -28,18 +28,22 @@ export function webUrl(text: string, base?: string): URL | undefined {
   return /^https?:$/.test(url.protocol) && url.username === "" && url.password === "" ? url : undefined;
 }
 
-export function checkWebUrl(option: string, text: string): URL {
+export function checkWebUrl(key: string, text: string): URL {
   const url = webUrl(text);
   if (url) return url;
   // The value is not repeated, since it may hold a password.
-  throw new SequelaError(`${option} takes a URL such as https://ehr.example.org, with no user name or password.`);
+  throw new SequelaError(
+    (option) => `${option(key)} takes a URL such as https://ehr.example.org, with no user name or password.`,
+  );
 }
 
 /** For addresses that Sequela sends tokens to or takes keys from. */
-export function checkSecureUrl(option: string, text: string): URL {
-  const url = checkWebUrl(option, text);
+export function checkSecureUrl(key: string, text: string): URL {
+  const url = checkWebUrl(key, text);
   if (url.protocol === "https:" || isLoopback(url.hostname)) return url;
-  throw new SequelaError(`${option} needs an https URL: what travels to ${url.origin} could be read or changed.`);
+  throw new SequelaError(
+    (option) => `${option(key)} needs an https URL: what travels to ${url.origin} could be read or changed.`,
+  );
 }
 
 /** A URL as a base for others: no query and no final slash. */

@@ -1,6 +1,7 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import { SequelaError } from "../support/errors.ts";
+import { asFields, asProperties, worded } from "../support/option-names.ts";
 import { packageVersion } from "../support/package-files.ts";
 import { addDiseases } from "./api/diseases.ts";
 import { addLinks } from "./api/links.ts";
@@ -11,7 +12,7 @@ import { authentication, challengeFor } from "./authentication.ts";
 import { browserGuard } from "./browser-guard.ts";
 import { feedbackRecorder } from "./cds/feedback.ts";
 import { addCdsHooks } from "./cds/routes.ts";
-import { type App, type Env, serviceUrl } from "./context.ts";
+import { type App, type Env, Refusal, serviceUrl } from "./context.ts";
 import { addGet } from "./endpoint.ts";
 import { faultReport, requestLog } from "./log.ts";
 import type { ModelSource } from "./model-source.ts";
@@ -62,11 +63,6 @@ function addOpenApi(app: App, { publicUrl }: Settings, needsToken: boolean): voi
   });
 }
 
-/** The library words its messages for the command line, where `rank_by` is `--rank-by`. */
-function withFieldNames(message: string): string {
-  return message.replace(/--([a-z][a-z-]*)/g, (_, option: string) => option.replaceAll("-", "_"));
-}
-
 /** The order matters: a route is guarded only by what is added before it. */
 export async function createApp(source: ModelSource, settings: Settings, options: ServeOptions): Promise<App> {
   const app = new OpenAPIHono<Env>();
@@ -88,10 +84,11 @@ export async function createApp(source: ModelSource, settings: Settings, options
     call.json({ error: "There is nothing at this path. /openapi.json lists what there is." }, 404),
   );
   app.onError((error, call) => {
-    if (error instanceof SequelaError) return call.json({ error: withFieldNames(error.message) }, 400);
+    if (error instanceof SequelaError) return call.json({ error: worded(error.wording, asFields) }, 400);
     if (error instanceof HTTPException) {
       if (error.status === 401) call.header("WWW-Authenticate", challengeFor(call, settings));
-      return call.json({ error: error.message }, error.status);
+      const wording = error instanceof Refusal ? error.wording : error.message;
+      return call.json({ error: worded(wording, options.nameOption ?? asProperties) }, error.status);
     }
     // A caller that hung up in the middle of its request is no fault of the service.
     if (!call.env.incoming.errored) options.onNotice?.(faultReport(call, error));

@@ -40,12 +40,16 @@ export function browserGuard(settings: Settings): Middleware {
     // A request line with a whole URL would give the request a second host, which nothing here has checked.
     if (!incoming.url?.startsWith("/")) refuse(400, "The request's target must be a path.");
     if (host !== acceptedHost && !isListedHost(host, settings)) {
-      refuse(403, "This Host is not listed. The operator can add it with --public-url or --allow-host.");
+      refuse(
+        403,
+        (option) =>
+          `This Host is not listed. The operator can add it with ${option("publicUrl")} or ${option("allowHost")}.`,
+      );
     }
     acceptedHost = host;
     if (origin === undefined || origin === new URL(call.req.url).origin) return next();
     if (!settings.origins.has(origin)) {
-      refuse(403, "This Origin is not listed. The operator can add it with --allow-origin.");
+      refuse(403, (option) => `This Origin is not listed. The operator can add it with ${option("allowOrigin")}.`);
     }
     shareWith(origin, outgoing);
     return call.req.method === "OPTIONS" ? call.body(null, 204, PREFLIGHT_HEADERS) : next();

@@ -17,7 +17,7 @@ export type JwtCheck = (token: string, audience: string) => Promise<void>;
 
 async function keysOf(issuer: string, source: string): Promise<JWTVerifyGetKey> {
   const { createLocalJWKSet, createRemoteJWKSet } = await import("jose");
-  if (/^https?:/i.test(source)) return createRemoteJWKSet(checkSecureUrl("--trust-issuer", source));
+  if (/^https?:/i.test(source)) return createRemoteJWKSet(checkSecureUrl("trustIssuer", source));
   try {
     return createLocalJWKSet(JSON.parse(await readFile(source, "utf8")));
   } catch {
@@ -71,7 +71,11 @@ export async function createJwtCheck(issuers: Readonly<Record<string, string>>):
       const wrongAudience = error instanceof errors.JWTClaimValidationFailed && error.claim === "aud";
       refuse(401, `The JWT is refused: ${wrongAudience ? `its aud must be ${audience}` : error.message}.`);
     });
-    if (!claims) refuse(401, "The JWT's issuer is not trusted. The operator can add it with --trust-issuer.");
+    if (!claims)
+      refuse(
+        401,
+        (option) => `The JWT's issuer is not trusted. The operator can add it with ${option("trustIssuer")}.`,
+      );
     const { iss, jti, exp, iat } = claims;
     if (typeof jti !== "string" || jti === "" || jti.length > LONGEST_NONCE) {
       refuse(401, `The JWT's jti must be a text of 1 to ${LONGEST_NONCE} characters.`);

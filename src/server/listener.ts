@@ -55,10 +55,10 @@ export async function listen(
   const server = await serverFor(options, answer);
   server.maxConnections = MOST_CONNECTIONS;
   await once(server.listen(port, host), "listening").catch(({ code }: NodeJS.ErrnoException) => {
-    throw new SequelaError(
+    throw new SequelaError((option) =>
       code === "EADDRINUSE"
-        ? `Port ${port} is in use. Choose another with --port, or --port 0 for any that is free.`
-        : `Cannot listen on ${host}, port ${port} (${code}). Check --host and --port.`,
+        ? `Port ${port} is in use. Choose another with ${option("port")}, or ${option({ port: 0 })} for any that is free.`
+        : `Cannot listen on ${host}, port ${port} (${code}). Check ${option("host")} and ${option("port")}.`,
     );
   });
   server.on("error", ({ code }: NodeJS.ErrnoException) => options.onNotice?.(`A connection failed (${code}).`));

@@ -1,6 +1,9 @@
-import type { Task } from "../support/task.ts";
-
-export const DEFAULT_PORT = 8420;
+import * as z from "zod/mini";
+import { TASK_OPTIONS } from "../options/common.ts";
+import { optionGroup } from "../options/declare.ts";
+import type { Settled } from "../options/parse.ts";
+import { list, SWITCH, text, wholeNumber } from "../options/values.ts";
+import { SequelaError } from "../support/errors.ts";
 
 /** What a clinician did with a card. It holds no free text, since a comment may name the patient. */
 export interface CardFeedback {
@@ -12,32 +15,47 @@ export interface CardFeedback {
   time: string;
 }
 
-export interface ServeOptions extends Task {
-  /** Default 8420; 0 takes any free port. */
-  port?: number;
-  /** The address to listen on. Default 127.0.0.1. Any that is not loopback needs `token` or `trustIssuer`. */
-  host?: string;
-  /** The address that clients use, where a proxy or a name stands before the service. */
-  publicUrl?: string;
-  /** Further names that a request's Host header may hold. */
-  allowHost?: readonly string[];
-  /** Origins of the web pages that may call the service. Default: only its own. */
-  allowOrigin?: readonly string[];
-  /** A secret of at least 16 characters, which clients send as `Authorization: Bearer …`. */
-  token?: string;
-  /** The issuers whose CDS Hooks JWTs are accepted, each with the URL or path of its JWK Set. */
-  trustIssuer?: Readonly<Record<string, string>>;
-  /** Base URLs of the FHIR servers from which a missing prefetch may be fetched. Default: none. */
-  allowFhirServer?: readonly string[];
-  /** The path of a PEM certificate chain, to speak HTTPS. */
-  tlsCert?: string;
-  /** The path of that certificate's PEM key. */
-  tlsKey?: string;
-  /** A file to which feedback on cards is appended, one JSON object a line. Default: a notice for each. */
-  feedbackFile?: string;
-  /** Gives a notice for every request: its method, route, status and duration. */
-  logRequests?: boolean;
-}
+const SHORTEST_TOKEN = 16;
+
+export const SERVE_OPTIONS = optionGroup(
+  {},
+  {
+    port: { ...wholeNumber(0, 65_535), default: 8420, help: "0 takes any free port" },
+    host: { ...text("<address>"), default: "127.0.0.1", help: "any but loopback needs authentication" },
+    publicUrl: { ...text("<url>"), help: "the address that clients use, behind a proxy or a name" },
+    allowHost: { ...list("<names>"), help: "further names that the Host header may hold" },
+    allowOrigin: { ...list("<origins>"), help: "web pages that may call the service" },
+    /** Clients send it as `Authorization: Bearer …`. It has no flag, since other users can read a command line. */
+    token: { ...text("<token>"), isSecret: true },
+    trustIssuer: {
+      schema: z.readonly(z.record(z.string().check(z.minLength(1)), z.string().check(z.minLength(1)))),
+      takes: "ISSUER=KEYS, with a JWK Set's URL or file",
+      placeholder: "<issuer=keys>",
+      fromText(entry, earlier?: object) {
+        const [, issuer, keys] = /^([^=]*)=?(.*)$/s.exec(entry) as string[];
+        return { ...earlier, [issuer]: keys };
+      },
+      help: "accept an issuer's JWTs, given its JWK Set's URL or file",
+    },
+    allowFhirServer: { ...list("<urls>"), help: "FHIR servers from which a missing prefetch may be fetched" },
+    tlsCert: { ...text("<file>"), help: "speak HTTPS, with this PEM certificate chain" },
+    tlsKey: { ...text("<file>"), help: "the certificate's PEM key" },
+    feedbackFile: { ...text("<file>"), help: "append feedback on cards to this file (default: a notice for each)" },
+    logRequests: { ...SWITCH, help: "log each request's method, route, status and duration" },
+    ...TASK_OPTIONS,
+  },
+  ({ token, tlsCert, tlsKey }) => {
+    if (token !== undefined && (token.length < SHORTEST_TOKEN || !/^[!-~]+$/.test(token))) {
+      throw new SequelaError(
+        `The token needs at least ${SHORTEST_TOKEN} ASCII characters and no spaces. "openssl rand -hex 32" makes one.`,
+      );
+    }
+    if ((tlsCert === undefined) === (tlsKey === undefined)) return;
+    throw new SequelaError((option) => `HTTPS needs both ${option("tlsCert")} and ${option("tlsKey")}.`);
+  },
+);
+
+export type ServeOptions = Settled<typeof SERVE_OPTIONS>;
 
 /** A running service. */
 export interface Service {

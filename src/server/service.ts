@@ -13,7 +13,10 @@ export async function startService(model: Model | string, settings: Settings, op
   const listener = await listen(getRequestListener(app.fetch), settings, options);
   options.onNotice?.(source.current.description);
   if (settings.isExposed && options.tlsCert === undefined && !settings.publicUrl?.startsWith("https:")) {
-    options.onNotice?.("Tokens and patients' diagnoses travel unencrypted. Give --tls-cert, or use an HTTPS proxy.");
+    options.onNotice?.(
+      (option) =>
+        `Tokens and patients' diagnoses travel unencrypted. Give ${option("tlsCert")}, or use an HTTPS proxy.`,
+    );
   }
 
   const stopping = new AbortController();

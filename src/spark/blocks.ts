@@ -1,4 +1,5 @@
 import { pack, unpack } from "../model/pack.ts";
+import { type Wording, worded } from "../support/option-names.ts";
 
 // Spark moves blocks, not rows: a block is one line of TRANSFORM's output, `key<tab>body`, and holds many records.
 // The JVM then does almost no work for each record.
@@ -48,4 +49,16 @@ export function partitionKeys(count: number): number[] {
     keys[partition] ??= key;
   }
   return keys;
+}
+
+/** A message as text that can travel, with its options still to be named. */
+export function packWording(wording: Wording): string {
+  const options: unknown[] = [];
+  const text = worded(wording, (option) => `\0${options.push(option) - 1}\0`);
+  return JSON.stringify([text.split(/\0(\d+)\0/), options]);
+}
+
+export function unpackWording(packed: string): Wording {
+  const [parts, options] = JSON.parse(packed) as [string[], string[]];
+  return (option) => parts.map((part, i) => (i % 2 ? option(options[Number(part)] ?? part) : part)).join("");
 }

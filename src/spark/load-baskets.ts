@@ -5,12 +5,13 @@ import { checkCleaningColumns } from "../input/cleaning-columns.ts";
 import { checkMap, findLayout } from "../input/columns/layout.ts";
 import { neededColumns } from "../input/read-records.ts";
 import { columnsOfLayout, type Layout } from "../input/source/roles.ts";
+import { TASK_OPTIONS } from "../options/common.ts";
 import { SequelaError } from "../support/errors.ts";
 import { firstFew } from "../support/wording.ts";
-import { partitionKeys } from "./blocks.ts";
+import { partitionKeys, unpackWording } from "./blocks.ts";
 import type { BasketJob, BasketReport } from "./executor/make-baskets.ts";
 import { openInput } from "./input.ts";
-import type { SparkOptions } from "./options.ts";
+import { SPARK_OPTIONS, type SparkOptions } from "./options.ts";
 import type { SparkSession } from "./session.ts";
 import { blocksIn, type StageRunner, shuffled } from "./stage-runner.ts";
 import { agree, type Survey, SurveyTotal } from "./survey.ts";
@@ -30,7 +31,8 @@ function layoutOf(columns: string[], name: string, options: Options): Layout {
   const found = findLayout(columns, options);
   if (!found) {
     throw new SequelaError(
-      `Found no column of diagnosis codes in ${name}, among ${firstFew(columns, 30)}. Name it with --map code=COLUMN. Spark takes the first line for the header.`,
+      (option) =>
+        `Found no column of diagnosis codes in ${name}, among ${firstFew(columns, 30)}. Name it with ${option({ map: { code: "COLUMN" } })}. Spark takes the first line for the header.`,
     );
   }
   const { visit, diagnoses } = neededColumns(found, options);
@@ -39,8 +41,9 @@ function layoutOf(columns: string[], name: string, options: Options): Layout {
 }
 
 /** Without what concerns the driver alone. Spark's settings may hold passwords. */
-function forExecutors({ signal, onProgress, onNotice, memoryLimit, sparkConf, ...options }: Options): Options {
-  return options;
+function forExecutors(options: Options): Options {
+  const own = [...Object.keys({ ...TASK_OPTIONS, ...SPARK_OPTIONS }), "memoryLimit", "given"];
+  return Object.fromEntries(Object.entries(options).filter(([key]) => !own.includes(key))) as Options;
 }
 
 /** Reads, cleans and filters the input on the executors, leaving the table BASKETS there. */
@@ -76,14 +79,16 @@ export async function loadBaskets(
   const totals = addPartitions(reports, codingFor(agreement.decisions.codes.system, options), survey.excluded);
   if (totals.basketCount > MOST_BASKETS) throw new SequelaError("There are over two billion baskets. Mine a part.");
 
-  for (const notice of new Set(reports.flatMap(({ notices }) => notices))) given.onNotice?.(notice);
+  for (const notice of new Set(reports.flatMap(({ notices }) => notices))) given.onNotice?.(unpackWording(notice));
   await finishReading({ ...totals, order: reports[0]?.order ?? "none" }, { grouper }, given);
-  if (options.indexDisease !== undefined)
-    selectCodes(options.indexDisease, totals.vocabulary, "--index-disease", given);
+  if (options.indexDisease !== undefined) selectCodes(options.indexDisease, totals.vocabulary, "indexDisease", given);
   reportExclusions(totals.summary, name, given);
   const { patient_id, visit_id } = agreement.layout.visit;
   if (!(patient_id || visit_id) && input.columns.length > 1 && totals.summary.rows === totals.summary.visits) {
-    throw new SequelaError(`Found no column of patient or visit ids in ${name}. Name it with --map patient_id=COLUMN.`);
+    throw new SequelaError(
+      (option) =>
+        `Found no column of patient or visit ids in ${name}. Name it with ${option({ map: { patient_id: "COLUMN" } })}.`,
+    );
   }
   return totals;
 }

@@ -1,16 +1,20 @@
 import type { Vocabulary } from "../codes/vocabulary.ts";
 import type { CohortSummary } from "../cohort/cohort.ts";
-import { type CohortFilter, periodOf } from "../cohort/filter.ts";
-import { checkReadOptions, type ReadOptions } from "../input/options.ts";
+import type { CohortFilter } from "../cohort/options.ts";
+import type { ReadOptions } from "../input/source/options.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { ItemsetTrie } from "../mining/search/itemset-trie.ts";
 import type { SearchPlan } from "../mining/search/plan.ts";
 import { ADJUSTED_COLUMNS } from "../rules/adjusted-odds.ts";
-import type { ColumnOptions } from "../rules/columns.ts";
 import { type MinedRules, mineRules } from "../rules/mine-rules.ts";
+import type { ColumnOptions } from "../rules/options.ts";
 import { SequelaError } from "../support/errors.ts";
+import { asProperties, type NameOption } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
-import { type ItemWeights, type WeightOptions, weighItems } from "../weights/resolve.ts";
+import { listed } from "../support/wording.ts";
+import type { ItemWeights } from "../weights/item-weights.ts";
+import type { WeightOptions } from "../weights/options.ts";
+import { weighItems } from "../weights/resolve.ts";
 import { partitionKeys } from "./blocks.ts";
 import { graftGroups, type ItemsetPiece } from "./executor/mine-group.ts";
 import { BASKETS, loadBaskets } from "./load-baskets.ts";
@@ -38,23 +42,42 @@ const DIAGNOSES_A_GROUP = 15_000_000;
 function refuseWhatCannotWork(options: Options): void {
   const { columns = [], sort = "" } = options;
   const adjusts = [...columns, sort.split(":")[0]].some((column) => Object.hasOwn(ADJUSTED_COLUMNS, column));
-  const refusals: [applies: unknown, option: string, cure: string][] = [
-    [options.by, "--by", "Mine each stratum in turn, with --sex, --min-age or --max-age."],
+  const refusalsIn = (option: NameOption): [applies: unknown, what: string, cure: string][] => [
+    [
+      options.by,
+      option("by"),
+      `Mine each stratum in turn, with ${listed(["sex", "minAge", "maxAge"].map(option), "or")}.`,
+    ],
     [options.adjust || adjusts, "An adjusted odds ratio", "Leave it out, or mine on one machine."],
-    [options.knowledge === "links", "--knowledge links", "Give the file of sequela weights to --weights."],
-    [options.algorithm === "apriori", "--algorithm apriori", "Use lcm or fp-tree, which can be split by item."],
-    [options.threads, "--threads", "Set the cores with --spark-conf, as in spark.cores.max=8."],
-    [options.table, "--table", "Spark reads Parquet and delimited text."],
-    [!/^utf-?8$/i.test(options.encoding ?? "utf8"), "--encoding", "Convert the input to UTF-8."],
+    [
+      options.knowledge === "links",
+      option({ knowledge: "links" }),
+      `Give the file of sequela weights to ${option("weights")}.`,
+    ],
+    [
+      options.algorithm === "apriori",
+      option({ algorithm: "apriori" }),
+      "Use lcm or fp-tree, which can be split by item.",
+    ],
+    [options.threads, option("threads"), `Set the cores with ${option("sparkConf")}, as in spark.cores.max=8.`],
+    [options.table, option("table"), "Spark reads Parquet and delimited text."],
+    [!/^utf-?8$/i.test(options.encoding ?? "utf8"), option("encoding"), "Convert the input to UTF-8."],
   ];
-  const [, option, cure] = refusals.find(([applies]) => applies) ?? [];
-  if (option) throw new SequelaError(`${option} cannot work with --engine spark. ${cure}`);
+  const first = refusalsIn(asProperties).findIndex(([applies]) => applies);
+  if (first < 0) return;
+  throw new SequelaError((option) => {
+    const [, what, cure] = refusalsIn(option)[first];
+    return `${what} cannot work with ${option({ engine: "spark" })}. ${cure}`;
+  });
 }
 
 function pathsOf(input: unknown): string[] {
   const paths = [input].flat();
   if (paths.length > 0 && paths.every((path) => typeof path === "string" && path !== "-")) return paths as string[];
-  throw new SequelaError("With --engine spark, the input is the path or URL of files that every executor can read.");
+  throw new SequelaError(
+    (option) =>
+      `With ${option({ engine: "spark" })}, the input is the path or URL of files that every executor can read.`,
+  );
 }
 
 /** Parallel FP-growth: each group of items is mined from its own conditional baskets, by the kernel of one machine. */
@@ -63,7 +86,7 @@ async function findItemsets(
   stages: StageRunner,
   { codes }: Vocabulary,
   plan: SearchPlan,
-  { algorithm = "lcm" }: MiningOptions,
+  { algorithm }: MiningOptions,
 ): Promise<ItemsetTrie> {
   const trie = new ItemsetTrie(plan);
   if (plan.items.length < 2) return trie;
@@ -80,9 +103,6 @@ async function findItemsets(
 /** Mines files on a Spark cluster. Only distinct values, counts and itemsets come to this process. */
 export async function mineOnSpark(input: unknown, options: Options): Promise<MinedOnSpark> {
   refuseWhatCannotWork(options);
-  checkReadOptions(options);
-  // Otherwise a slip here would be found only once the cluster had read everything.
-  for (const end of ["since", "until"] as const) if (options[end] !== undefined) periodOf(`--${end}`, options[end]);
   const paths = pathsOf(input);
   await using spark = new SparkSession(options);
   const stages = new StageRunner(spark);

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { pack } from "../model/pack.ts";
 import { SequelaError } from "../support/errors.ts";
 import { packageFile } from "../support/package-files.ts";
-import { parseBlock, type Refusal, TO_DRIVER } from "./blocks.ts";
+import { parseBlock, type Refusal, TO_DRIVER, unpackWording } from "./blocks.ts";
 import type { Jobs, Stage } from "./executor/stages.ts";
 import type { SparkSession } from "./session.ts";
 
@@ -54,7 +54,7 @@ export class StageRunner {
 function* reportsOf<Report extends object>(lines: string[]): Generator<Report> {
   for (const line of lines) {
     const { body } = parseBlock<Report | Refusal>(line);
-    if ("refusal" in body) throw new SequelaError(body.refusal);
+    if ("refusal" in body) throw new SequelaError(unpackWording(body.refusal));
     yield body;
   }
 }

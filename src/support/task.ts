@@ -1,4 +1,5 @@
-import { type MemoryLimit, watchMemory } from "./memory.ts";
+import { watchMemory } from "./memory.ts";
+import type { Wording } from "./option-names.ts";
 
 export interface Progress {
   /** What is being done, such as "Mining". */
@@ -7,13 +8,11 @@ export interface Progress {
   fraction?: number;
 }
 
-/** How a caller watches and stops long work. */
+/** What a stage gets of `TASK_OPTIONS`: how it is watched and stopped. */
 export interface Task {
-  /** Stops the work: its promise rejects with the signal's reason, and nothing is left on disk. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** Receives what Sequela decided for itself and what it left out, a sentence at a time. */
-  onNotice?: (message: string) => void;
+  onNotice?: (notice: Wording) => void;
 }
 
 const MILLISECONDS_BETWEEN_TURNS = 50;
@@ -29,7 +28,7 @@ export function isTurnDue(): boolean {
  * an abort is heard.
  */
 export async function checkpoint(
-  task: Task & { memoryLimit?: MemoryLimit },
+  task: Task & { memoryLimit?: number },
   stage: string,
   fraction?: number,
 ): Promise<void> {

@@ -1,19 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { MILLISECONDS_A_DAY } from "../support/duration.ts";
-import { SequelaError } from "../support/errors.ts";
-import { checkWholeNumber } from "../support/option-checks.ts";
 import { checkpoint, type Task } from "../support/task.ts";
 import { writeAtomically } from "../support/temporary.ts";
+import type { HospitalOptions } from "./options.ts";
 import { type SyntheticPatient, syntheticPatients } from "./patients.ts";
-
-export interface HospitalOptions {
-  /** Default 20,000, unless `rows` is given. */
-  patients?: number;
-  /** Instead of `patients`: patients are added, whole, until there are this many diagnoses. */
-  rows?: number;
-  /** The same seed gives the same hospital. Default 1. */
-  seed?: number;
-}
 
 export interface HospitalSize {
   patients: number;
@@ -40,7 +30,6 @@ export type SyntheticRecord = {
 export type PatientSource = (seed: number) => Iterable<SyntheticPatient>;
 
 const HEADER = "patient_id,visit_id,date,age,sex,setting,outcome,death_date,rank,code,present_on_admission\n";
-const DEFAULT_PATIENTS = 20_000;
 const CHUNK_CHARACTERS = 1 << 16;
 
 const dateTexts: string[] = [];
@@ -57,18 +46,13 @@ function* recordsByPatient(
   size: HospitalSize,
   patientsOf: PatientSource = syntheticPatients,
 ): Generator<SyntheticRecord[]> {
-  if (options.patients !== undefined && options.rows !== undefined) {
-    throw new SequelaError("Give the hospital's size in patients or in rows, not both.");
-  }
-  checkWholeNumber("--patients", options.patients);
-  checkWholeNumber("--rows", options.rows);
-  for (const patient of patientsOf(checkWholeNumber("--seed", options.seed ?? 1, 0))) {
+  for (const patient of patientsOf(options.seed)) {
     if (fractionMade(options, size) >= 1) return;
     yield recordsOf(patient, size);
   }
 }
 
-function fractionMade({ rows, patients = DEFAULT_PATIENTS }: HospitalOptions, size: HospitalSize): number {
+function fractionMade({ rows, patients }: HospitalOptions, size: HospitalSize): number {
   return rows === undefined ? size.patients / patients : size.rows / rows;
 }
 
@@ -110,15 +94,13 @@ function csvLines(records: SyntheticRecord[]): string {
   return lines;
 }
 
-/** The diagnoses of a synthetic hospital, in memory. No real patient is behind any of them. */
-export function syntheticRecords(options: HospitalOptions = {}): SyntheticRecord[] {
+export function hospitalRecords(options: HospitalOptions): SyntheticRecord[] {
   return [...recordsByPatient(options, { patients: 0, visits: 0, rows: 0 })].flat();
 }
 
-/** Writes the same diagnoses as CSV, at any size, in constant memory. */
-export async function writeSyntheticHospital(
+export async function writeHospital(
   path: string,
-  options: HospitalOptions & Task = {},
+  options: HospitalOptions & Task,
   patientsOf?: PatientSource,
 ): Promise<HospitalSize> {
   const size = { patients: 0, visits: 0, rows: 0 };

@@ -7,9 +7,9 @@ import { fieldOfSlot, fieldsOfLayout, roleOfField } from "../input/formats/slots
 import { stageRows } from "../input/formats/staging.ts";
 import { KEPT_PREFIX, type Records, type Warehouse } from "../input/formats/warehouse/schema.ts";
 import type { LaidOutSource } from "../input/open-source.ts";
-import type { ReadOptions } from "../input/options.ts";
 import { located, scanSource } from "../input/read-records.ts";
 import { addExcluded, REASONS } from "../input/source/exclusions.ts";
+import type { ReadOptions } from "../input/source/options.ts";
 import type { SourceContext } from "../input/source/source.ts";
 import type { Task } from "../support/task.ts";
 import { PARSERS, withIsoDates, withoutBadRows, withoutMissingIds } from "./values.ts";

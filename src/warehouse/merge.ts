@@ -71,8 +71,9 @@ async function checkNothingIsLost(session: Session, stored: Records, incoming: R
     EXCEPT ALL SELECT ${shared} FROM ${incoming.sql})`);
   if (lost === "0") return;
   throw new SequelaError(
-    `These records have no visit id, nor a patient id with a date, so additions to ${path} cannot be told from ` +
-      "corrections. Import all of them together with --replace, or give them such a column.",
+    (option) =>
+      `These records have no visit id, nor a patient id with a date, so additions to ${path} cannot be told from ` +
+      `corrections. Import all of them together with ${option({ replace: true })}, or give them such a column.`,
   );
 }
 
@@ -108,8 +109,9 @@ export async function mergedRecords(
   if (identifying(stored).join() !== identifying(incoming).join()) {
     const list = (records: Records): string => identifying(records).join(", ") || "nothing";
     throw new SequelaError(
-      `${path} knows its visits by ${list(stored)}, but these records have ${list(incoming)}. ` +
-        "Give them the same columns (see --map), or start afresh with --replace.",
+      (option) =>
+        `${path} knows its visits by ${list(stored)}, but these records have ${list(incoming)}. ` +
+        `Give them the same columns (see ${option("map")}), or start afresh with ${option({ replace: true })}.`,
     );
   }
   if (!identifiesVisits(stored)) await checkNothingIsLost(session, stored, incoming, path);

@@ -21,7 +21,9 @@ export async function warehouseExists(path: string): Promise<boolean> {
   if (!stats || (stats.isFile() && stats.size === 0)) return false;
   await using session = new Session();
   if (stats.isFile() && (await openWarehouse(session, path))) return true;
-  throw new SequelaError(`${path} is not a warehouse, and importing would destroy it. Give --into another name.`);
+  throw new SequelaError(
+    (option) => `${path} is not a warehouse, and importing would destroy it. Give ${option("into")} another name.`,
+  );
 }
 
 /** Makes a warehouse of the incoming records alone. */

@@ -81,7 +81,7 @@ export async function withoutMissingIds(context: SourceContext, records: Records
   );
 }
 
-/** What --skip-bad-rows passed over is not stored, or every later command would need that option too. */
+/** What `skipBadRows` passed over is not stored, or every later command would need that option too. */
 export async function withoutBadRows(context: SourceContext, given: Records): Promise<Records> {
   let { sql } = given;
   for (const column of given.columns) {

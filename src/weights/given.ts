@@ -4,6 +4,7 @@ import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
 import { readSideTable } from "../input/side-table.ts";
 import { parseNumber } from "../input/values/text.ts";
 import { SequelaError } from "../support/errors.ts";
+import type { NameOption } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
 import { counted, firstFew } from "../support/wording.ts";
 import { checkLeadingZeros } from "./leading-zeros.ts";
@@ -97,11 +98,13 @@ function entryAbove(printed: string, coding: Coding, byCode: Map<string, Entry>)
 
 function lackingError(lacking: string[], source: string, given: string[]): SequelaError {
   const fuller = given.find((code) => code.startsWith(`${lacking[0]}.`));
-  const cure = fuller
-    ? `${fuller} does not stand for all of ${lacking[0]}: give weights by category, or mine full codes with --group code.`
-    : "Give each a weight; 0 is allowed.";
+  const cure = (option: NameOption): string =>
+    fuller
+      ? `${fuller} does not stand for all of ${lacking[0]}: give weights by category, or mine full codes with ${option({ group: "code" })}.`
+      : "Give each a weight; 0 is allowed.";
   return new SequelaError(
-    `No weight in ${source} for ${counted(lacking.length, "code")} of the data: ${firstFew(lacking)}. ${cure}`,
+    (option) =>
+      `No weight in ${source} for ${counted(lacking.length, "code")} of the data: ${firstFew(lacking)}. ${cure(option)}`,
   );
 }
 

@@ -56,7 +56,7 @@ export function knowledgeOfLists(lists: ComplicationLists): Knowledge {
 
 /** Each disease's list is what it has an established link to. */
 export function knowledgeOfLinks({ links, unavailable }: StoredLinks): Knowledge {
-  if (unavailable) throw new SequelaError(`--knowledge links needs links. ${unavailable}`);
+  if (unavailable) throw new SequelaError((option) => `${option({ knowledge: "links" })} needs links. ${unavailable}`);
   const diseases = links.map(({ from, to }) => ({ disease: from, ranges: [], codes: [], complications: [to] }));
   return { origin: "links", source: "the data's established links", diseases };
 }

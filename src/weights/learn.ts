@@ -1,5 +1,6 @@
 import type { Vocabulary } from "../codes/vocabulary.ts";
 import { SequelaError } from "../support/errors.ts";
+import type { NameOption, Wording } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
 import { gather, indexesWhere } from "../support/typed-arrays.ts";
 import { counted, firstFew, withCommas } from "../support/wording.ts";
@@ -20,7 +21,8 @@ async function loadKnowledge({ links }: WeighedData, { knowledge }: ResolveOptio
   if (knowledge !== "links") return (await import("./knowledge-file.ts")).readKnowledgeFile(knowledge);
   if (links) return knowledgeOfLinks(await links());
   throw new SequelaError(
-    "--knowledge links needs all the patients in one process. Save `sequela links` to a CSV file and give that file.",
+    (option) =>
+      `${option({ knowledge: "links" })} needs all the patients in one process. Save \`sequela links\` to a CSV file and give that file.`,
   );
 }
 
@@ -41,9 +43,11 @@ function isEnough(covered: number, present: number, { origin }: Knowledge, { cod
   return covered > 0 && (2 * covered >= present || (covered >= FEWEST_EXAMPLES && !isByLuck));
 }
 
-function tooFewNotice(covered: number, present: number, { origin, source }: Knowledge): string {
-  const cure = origin === "links" ? "" : " --knowledge takes a file of complications, or links for the data's own.";
-  return `Unweighted: ${source} covers ${withCommas(covered)} of the data's ${counted(present, "disease")}, too few to learn weights from.${cure}`;
+function tooFewNotice(covered: number, present: number, { origin, source }: Knowledge): Wording {
+  const cure = (option: NameOption): string =>
+    origin === "links" ? "" : ` ${option("knowledge")} takes a file of complications, or links for the data's own.`;
+  return (option) =>
+    `Unweighted: ${source} covers ${withCommas(covered)} of the data's ${counted(present, "disease")}, too few to learn weights from.${cure(option)}`;
 }
 
 /** Why the network was not asked. */

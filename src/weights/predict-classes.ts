@@ -27,7 +27,7 @@ export async function predictClasses(
   features: Features,
   options: ResolveOptions,
 ): Promise<{ classes: Int8Array; network?: NetworkReport }> {
-  const { hiddenSize: askedSize = 7, networkSeed: seed = 1, assessNetwork = false } = options;
+  const { hiddenSize: askedSize, networkSeed: seed, assessNetwork = false } = options;
   const complete = indexesWhere(known.length, (item) => hasEveryInput(features, item));
   const items = sampleOf(complete.filter((item) => known[item] !== UNPREDICTED));
   if (items.length < FEWEST_EXAMPLES) return { classes: known };

@@ -16,18 +16,18 @@ beforeAll(async () => {
 });
 
 it.each([
-  [/cannot hold "min_count"\. Write minCount/, () => sequela.mine(cohort, { min_count: 50 })],
-  [/cannot hold "output"\. Use .*minCount/, () => sequela.mine(cohort, { output: "rules.csv" })],
-  [/minCount must be a number/, () => sequela.mine(cohort, { minCount: "50" })],
-  [/diseasesOnly must be true or false/, () => sequela.links(cohort, { diseasesOnly: "false" })],
-  [/columns must be an array of strings/, () => sequela.mine(cohort, { columns: "count" })],
+  [/cannot take "min_count"\. Write minCount/, () => sequela.mine(cohort, { min_count: 50 })],
+  [/cannot take "output"\. Use .*minCount/, () => sequela.mine(cohort, { output: "rules.csv" })],
+  [/minCount takes a whole number/, () => sequela.mine(cohort, { minCount: "50" })],
+  [/diseasesOnly takes true or false/, () => sequela.links(cohort, { diseasesOnly: "false" })],
+  [/columns takes an array/, () => sequela.mine(cohort, { columns: "count" })],
   [/options of report must be an object/, () => sequela.report(model, "report.html")],
-  [/predict cannot hold "age"/, () => sequela.predict(model, history, { age: 67 })],
-  [/history cannot hold "gender"/, () => sequela.predict(model, { ...history, gender: "male" })],
+  [/predict cannot take "age"/, () => sequela.predict(model, history, { age: 67 })],
+  [/history cannot take "gender"/, () => sequela.predict(model, { ...history, gender: "male" })],
   [/await it first/, () => sequela.predict(Promise.resolve(model), history)],
-  [/model must be a model/, () => sequela.serve({}, { port: 0 })],
+  [/serve takes a model/, () => sequela.serve({}, { port: 0 })],
   [/result\.table/, async () => sequela.writeTable(await sequela.mine(cohort, options), scratch.path("rules.csv"))],
-  [/Add --evaluate/, () => sequela.fit(cohort, { testShare: 0.5 })],
+  [/Add evaluate/, () => sequela.fit(cohort, { testShare: 0.5 })],
 ])("refuses a mistake with %s", async (message, call) => {
   const error = await call().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(sequela.SequelaError);
@@ -35,7 +35,7 @@ it.each([
 });
 
 it("saves nothing but a model", async () => {
-  await expect(sequela.saveModel({}, scratch.path("junk.sequela"))).rejects.toThrow(/must be a model/);
+  await expect(sequela.saveModel({}, scratch.path("junk.sequela"))).rejects.toThrow(/takes a model/);
   expect(existsSync(scratch.path("junk.sequela"))).toBe(false);
 });
 

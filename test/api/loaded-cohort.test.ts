@@ -7,9 +7,9 @@ const quick = { weights: "none", maxLength: 2 };
 it("a cohort that was read already refuses to be read otherwise, but not the options that it was read with", async () => {
   const reading = { minVisits: 2, map: { outcome: [] } };
   const cohort = await loadCohort(records, { ...reading, sex: "female" });
-  await expect(mine(cohort, { ...quick, group: "code" })).rejects.toThrow(/--group .*loadCohort/);
-  await expect(mine(cohort, { ...quick, minVisits: 3 })).rejects.toThrow(/--min-visits .*loadCohort/);
-  await expect(mine(cohort, { ...quick, cohort: "strict" })).rejects.toThrow(/--cohort .*loadCohort/);
+  await expect(mine(cohort, { ...quick, group: "code" })).rejects.toThrow(/group .*loadCohort/);
+  await expect(mine(cohort, { ...quick, minVisits: 3 })).rejects.toThrow(/minVisits .*loadCohort/);
+  await expect(mine(cohort, { ...quick, cohort: "strict" })).rejects.toThrow(/cohort .*loadCohort/);
   expect((await mine(cohort, { ...quick, ...structuredClone(reading) })).cohort).toEqual(cohort.summary);
 });
 

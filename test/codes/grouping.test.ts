@@ -3,6 +3,7 @@ import { fullCodesNamed, itemOf } from "../../src/codes/grouping.ts";
 import { parseIcd } from "../../src/codes/icd.ts";
 import { createResolver } from "../../src/codes/resolver.ts";
 import { selectCodes } from "../../src/codes/selection.ts";
+import { asProperties, worded } from "../../src/support/option-names.ts";
 
 const vocabulary = (system, codes, coding = {}) => ({
   codes: codes.split(" "),
@@ -12,7 +13,9 @@ const itemsOf = (codes, version, coding) => codes.split(" ").map((code) => itemO
 
 function select(list, items) {
   const notices = [];
-  const selected = selectCodes(list, items, "--exclude", { onNotice: (notice) => notices.push(notice) });
+  const selected = selectCodes(list, items, "--exclude", {
+    onNotice: (notice) => notices.push(worded(notice, asProperties)),
+  });
   return { codes: items.codes.filter((_, item) => selected[item]).join(" "), notices };
 }
 

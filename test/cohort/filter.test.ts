@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { filterCohort } from "../../src/cohort/filter.ts";
+import { STRATA_OPTIONS } from "../../src/cohort/options.ts";
 import { ageSexStrata, stratify } from "../../src/cohort/strata.ts";
 import { cohortOf, cohortOfBaskets } from "../support/cohorts.ts";
+import { filterCohort, settled } from "../support/stages.ts";
 
 const visit = (code: string, date: string, age?: number) => ({
   codes: [code],
@@ -45,21 +46,21 @@ describe("filters", () => {
   });
 
   test.each([
-    [{ since: "2021-02-30" }, "--since takes a date"],
-    [{ until: "03/04/2020" }, "--until takes a date"],
+    [{ since: "2021-02-30" }, "since takes a date"],
+    [{ until: "03/04/2020" }, "until takes a date"],
     [{ since: "2021", until: "2020" }, "Swap them"],
-    [{ minAge: 70, maxAge: 60 }, "--max-age takes a whole number of at least 70"],
+    [{ minAge: 70, maxAge: 60 }, "maxAge: 60 is below minAge: 70"],
     [{ minAge: 99 }, "outside the chosen ages"],
-    [{ sex: "both" }, "--sex takes one of"],
+    [{ sex: "both" }, "sex takes female or male"],
   ])("%j is refused", (filter, message) => expect(() => kept(filter)).toThrow(message));
 
   test("a filter on a missing column names the cure", () => {
-    expect(() => filterCohort(cohortOfBaskets([["A"]]), { minAge: 1 })).toThrow("--map age=COLUMN");
+    expect(() => filterCohort(cohortOfBaskets([["A"]]), { minAge: 1 })).toThrow('map: { age: "COLUMN" }');
   });
 });
 
 describe("strata", () => {
-  const labelsBy = (by: string, bands?: number[]) => {
+  const labelsBy = (by: string, bands = [18, 45, 65, 80]) => {
     const { labels, values } = stratify(cohort, by, bands);
     return Array.from(values, (value) => labels[value] ?? "?").join();
   };
@@ -68,7 +69,7 @@ describe("strata", () => {
     expect(labelsBy("age")).toBe("45-64,65-79,0-17,18-44,?");
     expect(labelsBy("Age", [0, 65])).toBe("0-64,65+,0-64,0-64,?");
     expect(labelsBy("sex")).toBe("female,female,male,male,?");
-    expect(() => labelsBy("age", [65, 18])).toThrow("--age-bands takes the rising");
+    expect(() => settled(STRATA_OPTIONS, { by: "age", ageBands: [65, 18] })).toThrow("ageBands takes the rising");
   });
 
   test("the adjusting strata join visits of one sex and five-year band", () => {

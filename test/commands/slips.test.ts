@@ -26,9 +26,9 @@ it("never writes over the records of predict --input, or those in an input folde
 
 it.each([
   [["mine", "--prune", "records.csv"], "An input goes before --prune"],
-  [["mine", "records.csv", "--exclude", ""], "Expected codes"],
+  [["mine", "records.csv", "--exclude", ""], "--exclude takes codes"],
   [["mine", "records.csv", "-o", "-"], "leave out -o"],
-  [["demo", "-o", COMMAND], "Give -o a folder"],
+  [["demo", "-o", COMMAND], "Give --output a folder"],
   [["links", "records.csv", "--show", "3", "--format", "csv"], "--show is for the table on screen"],
 ])("explains %j", (args, message) => {
   expect(sequela(args)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
@@ -67,5 +67,5 @@ it("says that the predictor lists a code that no rule may lead to", async () => 
   const notices = [];
   const options = { weights: "none", maxLength: 2, consequent: "N18", onNotice: (notice) => notices.push(notice) };
   expect((await fit(records, options)).predictor.codes).toContain("I10");
-  expect(notices.join()).toContain("not narrowed by --consequent");
+  expect(notices.join()).toContain("not narrowed by consequent");
 });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
 

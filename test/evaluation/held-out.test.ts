@@ -1,10 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { evaluateCohort } from "../../src/evaluation/evaluate-cohort.ts";
-import { learnRuleMethods } from "../../src/evaluation/methods.ts";
-import { splitCohort } from "../../src/evaluation/split.ts";
 import { antecedentOf, consequentOf, ruleCount } from "../../src/rules/rule-set.ts";
 import { syntheticPatients } from "../../src/synthetic/patients.ts";
 import { cohortOf } from "../support/cohorts.ts";
+import { evaluateCohort, learnRuleMethods, splitCohort } from "../support/stages.ts";
 
 function hospital(size) {
   const source = syntheticPatients(7);
@@ -120,8 +118,8 @@ it("tests a sample of a large test side, and says so", async () => {
 });
 
 it.each([
-  [{ testShare: 20 }, /--test-share is a fraction/],
+  [{ testShare: 20 }, /testShare takes a fraction/],
   [{ testShare: 0.2, splitDate: "2020" }, /Give one of them/],
-  [{ splitDate: "1990" }, /later --split-date/],
+  [{ splitDate: "1990" }, /later splitDate/],
   [{ splitDate: "soon" }, /takes a date/],
 ])("refuses %j", (options, message) => expect(evaluateCohort(cohort, options)).rejects.toThrow(message));

@@ -4,10 +4,10 @@ import { unzipSync, zipSync } from "fflate";
 import { expect, it } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { importRecords } from "../../src/api/import.ts";
-import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { SequelaError } from "../../src/support/errors.ts";
 import { type Random, seededRandom } from "../../src/support/random.ts";
 import { scratchFolder } from "../support/files.ts";
+import { readCohort } from "../support/stages.ts";
 import { EXAMPLE_SCHEMA } from "../warehouse/example.ts";
 import { folderOf, jsonLines } from "./support.ts";
 

@@ -97,11 +97,11 @@ describe("a hospital's own tables", () => {
     await expect(read(folderWith({ "patients.csv": ["id,sex", "P-7,F"] }))).rejects.toThrow(/No patient in .* is in/);
   });
 
-  it("are read together where they are alike, and need --table where they are not", async () => {
+  it("are read together where they are alike, and need table where they are not", async () => {
     const years = { "2020.csv": ["patient_id,code", "1,I10"], "2021.csv": ["patient_id,code", "2,E11.9"] };
     expect((await read(folderOf(scratch, "years", years))).patients).toBe(2);
     const folder = folderOf(scratch, "unlike", { ...years, "wide.csv": ["patient_id,dx1,dx2", "3,I10,E11.9"] });
-    await expect(read(folder)).rejects.toThrow(/More than one table.*--table/);
+    await expect(read(folder)).rejects.toThrow(/More than one table.*table/);
     expect((await read(folder, { table: ["wide"] })).visits).toEqual({ 3: ["I10 E11.9"] });
     await expect(read(folder, { table: ["none"] })).rejects.toThrow(/no table or sheet "none"/);
   });

@@ -1,5 +1,5 @@
-import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { FEMALE, MALE, NO_DAY } from "../../src/cohort/cohort.ts";
+import { readCohort } from "../support/stages.ts";
 
 const isoOf = (day: number) => new Date(day * 86_400_000).toISOString().slice(0, 10);
 

@@ -92,7 +92,7 @@ describe("a code of both versions", () => {
   });
 
   test("is never guessed where nothing tells", async () => {
-    await expect(readCodes(["V10", "E880"])).rejects.toThrow("--code-system icd9");
+    await expect(readCodes(["V10", "E880"])).rejects.toThrow('codeSystem: "icd9"');
     expect(await codesOf(["V10", "E880"], { codeSystem: "icd9" })).toEqual(["V10", "E880"]);
   });
 
@@ -161,7 +161,7 @@ describe("groupers", () => {
   test("a code in two groups, or a file that is not there, is refused", async () => {
     const group = write("twice.csv", "code,group\nI10,a\nI10,b\n");
     await expect(readCodes(["I10"], { group })).rejects.toThrow(/line 3: I10 is in "b", but line 2/);
-    await expect(readCodes(["I10"], { group: "categories" })).rejects.toThrow("--group takes category, code or a file");
+    await expect(readCodes(["I10"], { group: "categories" })).rejects.toThrow("group takes category, code or a file");
   });
 });
 

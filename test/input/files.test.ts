@@ -2,11 +2,11 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { sqlText } from "../../src/duckdb/session.ts";
 import { readSideTable } from "../../src/input/side-table.ts";
 import { encode } from "../support/encode.ts";
 import { runSql } from "../support/sql.ts";
+import { readCohort } from "../support/stages.ts";
 import { read, readingFolder } from "./reading.ts";
 
 const { write, path, readFile } = readingFolder();
@@ -122,7 +122,7 @@ describe("a row that cannot be parsed", () => {
 
     test("stops the run with its file, line and cause", async () => {
       const { message } = await readFile(content).catch((error) => error);
-      expect(message).toMatch(/input-\d+\.csv, line 6\b.*--skip-bad-rows/);
+      expect(message).toMatch(/input-\d+\.csv, line 6\b.*skipBadRows/);
       expect(message).toMatch(cause);
     });
 
@@ -160,8 +160,8 @@ describe("--map", () => {
   const content = "who,when,c1,c2,cost\n1,2020-01-15,I10,E11.9,100\n2,2020-02-20,J44,,250\n";
 
   test("is suggested where a column is not found, and works", async () => {
-    await expect(readFile(content)).rejects.toThrow("--map code=c1,c2 --map patient_id=who --map date=when");
-    await expect(readFile("who,code\n1,I10\n")).rejects.toThrow("--map patient_id=who");
+    await expect(readFile(content)).rejects.toThrow('map: { code: ["c1","c2"], patient_id: ["who"], date: ["when"] }');
+    await expect(readFile("who,code\n1,I10\n")).rejects.toThrow('patient_id: ["who"]');
     expect((await readFile(content, { map: { code: ["C1", "c2"], patient_id: "who" } })).histories).toEqual(HISTORIES);
   });
 
@@ -202,7 +202,7 @@ describe("a column that was not read", () => {
   const bothVersions = "id,date,icd9_code,icd10_code\n1,2014-01-01,401.9,\n1,2017-01-01,,I50.9\n";
 
   test("stops the run if it holds the only codes of some rows, and the advice works", async () => {
-    await expect(readFile(bothVersions)).rejects.toThrow("--map code=icd9_code,icd10_code");
+    await expect(readFile(bothVersions)).rejects.toThrow('code: ["icd9_code","icd10_code"]');
     const { histories } = await readFile(bothVersions, { map: { code: ["icd9_code", "icd10_code"] } });
     expect(histories).toEqual({ 1: ["icd9:401", "icd10:I50"] });
   });
@@ -214,18 +214,18 @@ describe("a column that was not read", () => {
 
   test("is pointed out if it seems to name the patient or the date", async () => {
     const { notices } = await readFile("client_ref,seen_date,dx1,dx2\n1,2020-01-01,I10,E11\n");
-    expect(notices).toMatch(/--map patient_id=client_ref.*\n.*--map date=seen_date/);
+    expect(notices).toMatch(/patient_id: "client_ref".*\n.*date: "seen_date"/);
   });
 
   test("is pointed out if it holds dates, without which all of a patient's rows are one visit", async () => {
     const content = "patient_id,ward,Seen,code\n1,3,2020-01-01,I10\n1,4,2021-01-01,E11\n";
-    expect((await readFile(content)).notices).toContain("--map date=Seen");
+    expect((await readFile(content)).notices).toContain('date: "Seen"');
     expect((await readFile(content, { map: { date: [] } })).notices).toBe("");
   });
 
   test("is not taken for names if it holds the ICD codes, and the column called code does not", async () => {
     const content = "patient_id,code,diagnosis\n1,W1,I10\n2,W1,E11.9\n";
-    await expect(readFile(content)).rejects.toThrow("--map code=diagnosis");
+    await expect(readFile(content)).rejects.toThrow('code: ["diagnosis"]');
     expect((await readFile(content, { map: { code: "diagnosis" } })).histories).toEqual({ 1: ["I10"], 2: ["E11"] });
     expect((await readFile(content, { codeSystem: "none" })).histories).toEqual({ 1: ["W1"], 2: ["W1"] });
   });

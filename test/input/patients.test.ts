@@ -116,13 +116,13 @@ describe("visits", () => {
     expect(await firstDay("2,25/04/2020,I10\n")).toBe(day("2020-04-03"));
     expect(await firstDay("2,04/25/2020,I10\n")).toBe(day("2020-03-04"));
     expect(await firstDay("", { dateOrder: "mdy" })).toBe(day("2020-03-04"));
-    await expect(firstDay("")).rejects.toThrow(/line 2, column date: "03\/04\/2020".*--date-order/);
+    await expect(firstDay("")).rejects.toThrow(/line 2, column date: "03\/04\/2020".*dateOrder/);
     await expect(firstDay("2,25/04/2020,I10\n3,04/25/2020,I10\n")).rejects.toThrow("has the month first");
   });
 
   test("dates with dashes and no leading zeros show their order as any others do", async () => {
     const firstDay = async (rows) => (await readFile(`id,date,code\n1,3-10-2020,I10\n${rows}`)).days[0];
-    await expect(firstDay("")).rejects.toThrow("--date-order");
+    await expect(firstDay("")).rejects.toThrow("dateOrder");
     expect(await firstDay("2,1-25-2020,I10\n")).toBe(day("2020-03-10"));
   });
 
@@ -188,14 +188,14 @@ describe("cleaning", () => {
 
   test("a spelling that is not known is refused, with the way to give one's own", async () => {
     const reading = readFile("id,setting,code\n1,IP,I10\n2,W7,I10\n", { excludeOutpatient: true });
-    await expect(reading).rejects.toThrow(/line 3, column setting: "W7".*--inpatient-values/);
+    await expect(reading).rejects.toThrow(/line 3, column setting: "W7".*inpatientValues/);
   });
 
   test.each([
-    [{ excludeOutpatient: true }, "--map setting="],
-    [{ excludeUncured: true }, "--map outcome="],
-    [{ minVisits: 2 }, "--map visit_id="],
-    [{ cohort: "strict" }, "--cohort strict includes"],
+    [{ excludeOutpatient: true }, "map: { setting:"],
+    [{ excludeUncured: true }, "map: { outcome:"],
+    [{ minVisits: 2 }, "map: { visit_id:"],
+    [{ cohort: "strict" }, 'cohort: "strict" includes'],
   ])("%j is refused where its column is missing", async (options, cure) => {
     await expect(read(recordsOf("id,code", "1,I10"), options)).rejects.toThrow(cure);
   });

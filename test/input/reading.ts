@@ -1,6 +1,7 @@
-import { type ReadOptions, readCohort } from "../../src/cleaning/read-cohort.ts";
 import type { Cohort } from "../../src/cohort/cohort.ts";
+import type { ReadOptions } from "../../src/input/source/options.ts";
 import { scratchFolder } from "../support/files.ts";
+import { readCohort } from "../support/stages.ts";
 
 /** Each patient's visits, oldest first, as their codes joined by spaces. */
 export function historiesOf({ patientIds, patientStarts, visitStarts, items, vocabulary }: Cohort) {

@@ -26,7 +26,7 @@ function examplesOf(page: string): [program: string, args: string[]][] {
 const SHOWN: Record<string, RegExp> = {
   inspect: /1,?500/,
   mine: /\b[A-Z]\d\d\b.* → .*\d\.\d|\b[A-Z]\d\d\b.*\b[A-Z]\d\d\b.*\d\.\d/,
-  links: /E11[^]*N18/,
+  links: /E11.*N18/s,
   predict: /N18.*\d%/,
   evaluate: /Combined prediction +\d+\.\d/,
   weights: /[A-Z]\d\d .* 0\.[2468]/,

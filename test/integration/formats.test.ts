@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { importRecords } from "../../src/api/import.ts";
-import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { read } from "../formats/support.ts";
 import { sequela } from "../support/command.ts";
 import { PUBLIC_DATA, publicFile, scratchFolder } from "../support/files.ts";
+import { readCohort } from "../support/stages.ts";
 
 const scratch = scratchFolder();
 

@@ -6,8 +6,8 @@ import { patientCount } from "../../src/cohort/cohort.ts";
 import { selectVisits } from "../../src/cohort/select.ts";
 import { compareMethods } from "../../src/evaluation/compare.ts";
 import { fittedMethods } from "../../src/evaluation/methods.ts";
-import { trainPredictor } from "../../src/prediction/train.ts";
 import { PUBLIC_DATA, publicFile } from "../support/files.ts";
+import { trainPredictor } from "../support/stages.ts";
 
 /** By task: the hit rate at 5, in percent, of a neural network that was trained independently of Sequela. */
 const REFERENCES = {

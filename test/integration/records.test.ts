@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readCohort } from "../../src/cleaning/read-cohort.ts";
 import { PUBLIC_DATA, publicFile } from "../support/files.ts";
+import { readCohort } from "../support/stages.ts";
 
 const NHDS = publicFile("nhds-2010/nhds2010.csv.gz");
 

@@ -6,8 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { type DatabaseServer, PASSWORD, startMariaDb, startPostgres } from "../../bench/database-servers.ts";
 import { importRecords } from "../../src/api/import.ts";
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { packageFile } from "../../src/support/package-files.ts";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { read } from "../formats/support.ts";
 import { COMMAND, sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
@@ -163,7 +163,7 @@ describe.each(ENGINES)("import from $name", ({ name, start, variable, pause, pau
       INSERT INTO cdm.condition_occurrence VALUES (1, 0, '2020-01-01', NULL, 'I10'), (1, 0, '2020-01-01', NULL, 'A Paced')`);
     const into = newWarehouse();
     const unspecific = name === "MariaDB" ? server.address.replace(/ehr$/, "") : server.address;
-    await expect(importRecords(unspecific, { into })).rejects.toThrow(/--schema with one of cdm, /);
+    await expect(importRecords(unspecific, { into })).rejects.toThrow(/schema with one of cdm, /);
     expect(await importRecords(server.address, { into, schema: "cdm" })).toMatchObject({
       format: "OMOP CDM",
       excluded: { "not an ICD code": 1 },

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { links } from "../../src/api/links.ts";
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { weights } from "../../src/api/weights.ts";
 import { PLANTED_COMPLICATIONS, PLANTED_IN_STAY } from "../../src/synthetic/complications.ts";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
 

@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { designsOf } from "../../src/links/designs.ts";
-import { findLinks } from "../../src/links/find-links.ts";
 import { followPatients } from "../../src/links/follow-up.ts";
 import { PooledRiskRatios } from "../../src/statistics/mantel-haenszel.ts";
 import { riskRatio } from "../../src/statistics/two-by-two.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { cohortOf, type TestPatient } from "../support/cohorts.ts";
+import { designsOf, findLinks } from "../support/stages.ts";
 import { plainCells, plainMedian, plainSteps } from "./brute-force.ts";
 
 const CODES = [..."ABCDEFGH"];

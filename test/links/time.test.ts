@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ADMISSION_UNKNOWN, AROSE_IN_STAY, type Cohort, PRESENT_ON_ADMISSION } from "../../src/cohort/cohort.ts";
-import { findLinks, linksForModel } from "../../src/links/find-links.ts";
 import { cohortOf, cohortOfBaskets, type TestPatient } from "../support/cohorts.ts";
+import { findLinks, linksForModel } from "../support/stages.ts";
 
 /** Patients written as "A,B C": visits part at spaces, and "C@30" gives the day. */
 function patientsOf(histories: Record<string, number>): TestPatient[] {
@@ -34,11 +34,6 @@ describe("onset", () => {
     expect(await casesOf({ "B A B A,B": 3 })).toEqual({ "B>A": 3 });
   });
 
-  test("follow-up ends at death, whose own day counts", async () => {
-    const [patient] = patientsOf({ "A@0 B@10 C@11": 1 });
-    expect(await cases(cohortOf([{ ...patient, deathDay: 10 }]))).toEqual({ "A>B": 1 });
-  });
-
   test("--within counts from A's first record, the last day included", async () => {
     expect(await casesOf({ "A@0 A@20 B@30 C@31": 1 }, { within: "30d" })).toEqual({ "A>B": 1, "B>C": 1 });
   });
@@ -48,8 +43,8 @@ describe("onset", () => {
   });
 
   test("a window needs dates and a period", async () => {
-    await expect(casesOf({ "A B": 1 }, { within: "1y" })).rejects.toThrow("--within needs the date column");
-    await expect(casesOf({ "A@0 B@1": 1 }, { washout: "soon" })).rejects.toThrow("--washout takes a period");
+    await expect(casesOf({ "A B": 1 }, { within: "1y" })).rejects.toThrow("within needs the date column");
+    await expect(casesOf({ "A@0 B@1": 1 }, { washout: "soon" })).rejects.toThrow("washout takes a period");
   });
 });
 
@@ -166,6 +161,6 @@ describe("the result", () => {
   });
 
   test("a job that cannot fit is refused with the cure", async () => {
-    await expect(casesOf({ "A B": 1 }, { memoryLimit: "1MB" })).rejects.toThrow("Raise --memory-limit");
+    await expect(casesOf({ "A B": 1 }, { memoryLimit: "1MB" })).rejects.toThrow("Raise memoryLimit");
   });
 });

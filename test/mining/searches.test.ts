@@ -7,11 +7,10 @@ import { HelperThreads } from "../../src/mining/search/helper-threads.ts";
 import { ItemsetTrie } from "../../src/mining/search/itemset-trie.ts";
 import { SEARCHES } from "../../src/mining/search/searches.ts";
 import { takeStep } from "../../src/mining/search/shared-search.ts";
-import { mineCohort } from "../../src/rules/mine-cohort.ts";
-import { mineRules } from "../../src/rules/mine-rules.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { type BruteForceJob, bruteForceRules, ruleLines } from "../support/brute-force.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
+import { mineCohort, mineRules } from "../support/stages.ts";
 
 const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 

@@ -2,11 +2,11 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { ALGORITHMS } from "../../src/mining/options.ts";
 import { measureAll } from "../../src/rules/measures.ts";
-import { mineCohort } from "../../src/rules/mine-cohort.ts";
 import { ruleCount } from "../../src/rules/rule-set.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { ruleLines } from "../support/brute-force.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
+import { mineCohort } from "../support/stages.ts";
 
 const repeat = (times: number, basket: string) => Array.from({ length: times }, () => basket.split(" "));
 
@@ -42,7 +42,7 @@ describe("a threshold", () => {
   });
 
   it.each([0, 5, "150%"])("of support %s gets a message on the unit", async (minSupport) => {
-    await expect(mine(sevenOf25, { minSupport })).rejects.toThrow(/--min-support is a fraction of the baskets/);
+    await expect(mine(sevenOf25, { minSupport })).rejects.toThrow(/minSupport takes a fraction of the baskets/);
   });
 
   it.each(ALGORITHMS)("on weighted support loses no pair whose lighter item fails alone (%s)", async (algorithm) => {
@@ -70,7 +70,7 @@ describe("a threshold", () => {
     const baskets = [long, ...repeat(2, "a b")];
     const memoryLimit = process.memoryUsage.rss() + 3e8;
     await expect(mine(baskets, { minCount: 1, memoryLimit })).rejects.toThrow(
-      /--min-count 2 yields 2 rules.*--max-length 3/,
+      /minCount: 2 yields 2 rules.*maxLength: 3/,
     );
     expect(ruleCount((await mine([long], { minCount: 1, maxLength: 3 })).rules)).toBe(40 * 39 + (40 * 39 * 38) / 2);
   });
@@ -102,6 +102,6 @@ describe("the automatic threshold", () => {
     const memoryLimit = process.memoryUsage.rss() + 3e8;
     const { lines, notices } = await mine([...repeat(30, long), ...repeat(31, "a b")], { memoryLimit });
     expect(lines.sort()).toEqual(["a → b 31 31 31", "b → a 31 31 31"]);
-    expect(notices[0]).toContain("--min-count 31");
+    expect(notices[0]).toContain("minCount: 31");
   });
 });

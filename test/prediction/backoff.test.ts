@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { createRuleRanker } from "../../src/prediction/rule-rankers.ts";
-import { mineCohort } from "../../src/rules/mine-cohort.ts";
 import { consequentStart, ruleCount } from "../../src/rules/rule-set.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
+import { mineCohort } from "../support/stages.ts";
 import { codesOf, historyFrom, WHOLE_LIST } from "./support.ts";
 
 async function modelOf(baskets, options = {}, system = undefined) {

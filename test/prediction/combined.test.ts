@@ -1,6 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { PREDICT_OPTIONS } from "../../src/prediction/options.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
+import { settled } from "../support/stages.ts";
 import {
   BYSTANDERS,
   codesOf,
@@ -189,12 +191,12 @@ it("stores no code and no count of under 11 patients", () => {
 it.each([
   [{ visits: "E11" }, {}, /takes visits/],
   [{ visits: [{ codes: [250] }] }, {}, /codes as text/],
-  [historyFrom("E11", { age: -1 }), {}, /--age/],
-  [historyFrom("E11", { age: Number.NaN }), {}, /--age/],
-  [historyFrom("E11", { sex: "x" }), {}, /--sex/],
-  [historyFrom("E11"), { top: 0 }, /--top/],
-  [historyFrom("E11"), { method: "magic" }, /--method/],
+  [historyFrom("E11", { age: -1 }), {}, /^age takes/],
+  [historyFrom("E11", { age: Number.NaN }), {}, /^age takes/],
+  [historyFrom("E11", { sex: "x" }), {}, /^sex takes/],
+  [historyFrom("E11"), { top: 0 }, /^top takes/],
+  [historyFrom("E11"), { method: "magic" }, /^method takes/],
   [historyFrom("E11"), { method: "frequency", rankBy: "excess" }, /no excess/],
 ])("refuses %j with %j", (history, options, message) => {
-  expect(() => predict(history, options)).toThrow(message);
+  expect(() => predict(history, settled(PREDICT_OPTIONS, options))).toThrow(message);
 });

@@ -72,7 +72,7 @@ it("weights from the links of an evaluation come from whole histories", async ()
 it("evaluation refuses histories that are cut already, and a training side that the filters leave empty", async () => {
   const recent = await loadCohort(syntheticRecords({ patients: 100 }), { since: "2020" });
   await expect(evaluate(recent, QUICK)).rejects.toThrow("whole histories");
-  await expect(evaluate(cohort, { ...QUICK, since: "2015", splitDate: "2012" })).rejects.toThrow("later --split-date");
+  await expect(evaluate(cohort, { ...QUICK, since: "2015", splitDate: "2012" })).rejects.toThrow("later splitDate");
 });
 
 it.each([{ until: "2020" }, { maxAge: 60 }])("with %j, a later death does not lengthen follow-up", (filter) => {

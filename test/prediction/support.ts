@@ -1,8 +1,8 @@
 import { expect } from "vitest";
 import { createPredictor } from "../../src/prediction/predictor.ts";
-import { trainPredictor } from "../../src/prediction/train.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { cohortOf, type TestPatient } from "../support/cohorts.ts";
+import { trainPredictor } from "../support/stages.ts";
 
 /** Codes that have nothing to do with each other. */
 export const BYSTANDERS = ["J06", "K21", "M54", "R51", "L30", "H10", "F41", "R05"];

@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { evaluate } from "../../src/api/evaluate.ts";
 import { loadCohort } from "../../src/api/load-cohort.ts";
+import { syntheticRecords } from "../../src/api/synthetic.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
 import { testCases } from "../../src/prediction/recorded-histories.ts";
-import { trainPredictor } from "../../src/prediction/train.ts";
-import { syntheticRecords } from "../../src/synthetic/hospital.ts";
 import { cohortOf } from "../support/cohorts.ts";
+import { trainPredictor } from "../support/stages.ts";
 import {
   codesOf,
   entryFor,
@@ -33,12 +33,12 @@ describe("the target", () => {
     const notices = [];
     const { parts } = await fitted(patients, { onNotice: (notice) => notices.push(notice) });
     expect(parts.question).toEqual({ target });
-    expect(notices.join()).toContain(`--target ${target}`);
+    expect(notices.join()).toContain(`target: "${target}"`);
   });
 
   it.each([
     [{ target: "next-visit" }, /several visits/],
-    [{ horizon: "1y" }, /--horizon.*date/],
+    [{ horizon: "1y" }, /horizon.*date/],
     [{ horizon: "1y", target: "same-visit" }, /cannot go with/],
     [{ target: "tomorrow" }, /next-visit/],
   ])("is refused as %j of single undated stays", async (options, message) => {
@@ -97,7 +97,7 @@ describe("a horizon", () => {
 
   it("is refused where nobody was followed for so long", async () => {
     const patients = followedFor(() => 2);
-    await expect(fitted(patients, { horizon: "1y" })).rejects.toThrow(/shorter --horizon/);
+    await expect(fitted(patients, { horizon: "1y" })).rejects.toThrow(/shorter horizon/);
   });
 });
 

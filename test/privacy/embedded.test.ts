@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { report } from "../../src/api/report.ts";
-import { syntheticRecords } from "../../src/synthetic/hospital.ts";
+import { syntheticRecords } from "../../src/api/synthetic.ts";
 import { embeddedModel } from "../support/report.ts";
 
 const isSmall = (count) => count >= 1 && count <= 10;

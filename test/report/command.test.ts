@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { report } from "../../src/api/report.ts";
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { saveModel } from "../../src/model/file.ts";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { clinicModel } from "../server/support.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";

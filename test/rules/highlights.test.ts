@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { mine } from "../../src/api/mine.ts";
-import { syntheticRecords } from "../../src/synthetic/hospital.ts";
+import { syntheticRecords } from "../../src/api/synthetic.ts";
 
 const records = syntheticRecords({ patients: 1500 });
 

@@ -2,11 +2,11 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { adjustedOddsRatios } from "../../src/rules/adjusted-odds.ts";
 import { MEASURES, measureAll } from "../../src/rules/measures.ts";
-import { mineCohort } from "../../src/rules/mine-cohort.ts";
 import { pruneRules } from "../../src/rules/prune.ts";
 import { antecedentOf, consequentOf, ruleSizes } from "../../src/rules/rule-set.ts";
 import { bruteForceRules, ruleLines } from "../support/brute-force.ts";
 import { cohortOf, cohortOfBaskets } from "../support/cohorts.ts";
+import { mineCohort } from "../support/stages.ts";
 
 const repeat = (times: number, basket: string) => Array.from({ length: times }, () => basket.split(" "));
 const mine = async (baskets: string[][], options = {}) =>

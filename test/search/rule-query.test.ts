@@ -1,11 +1,11 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createRuleFinder } from "../../src/publish/search/rule-query.ts";
-import { mineCohort } from "../../src/rules/mine-cohort.ts";
 import { redundancyOf } from "../../src/rules/prune.ts";
 import { antecedentOf, consequentOf, ruleCount } from "../../src/rules/rule-set.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
+import { mineCohort } from "../support/stages.ts";
 
 const CODES = ["E10", "E11", "I10", "I50", "N18", "Z79"];
 const random = seededRandom(3);

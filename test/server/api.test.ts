@@ -45,7 +45,8 @@ describe("predictions", () => {
     [{ ...DIABETIC, top: 0 }, "top"],
     [{ visits: [{ codes: [250.0] }] }, "visits[0].codes[0]"],
     [{ codes: ["E11"] }, "visits"],
-    [{ ...DIABETIC, method: "frequency", rank_by: "excess" }, "method frequency"],
+    [{ ...DIABETIC, method: "frequency", rank_by: "excess" }, 'method: "frequency"'],
+    [{ ...DIABETIC, rank_by: "size" }, "rank_by"],
   ])("refuse %j, naming the cause", async (body, cause) => {
     expect(await predict(body)).toMatchObject({ status: 400, json: { error: expect.stringContaining(cause) } });
   });

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { serve } from "../../src/api/serve.ts";
 import { checkSecureUrl } from "../../src/server/addresses.ts";
 import { isListedHost } from "../../src/server/browser-guard.ts";
-import { settingsOf } from "../../src/server/settings.ts";
 import { scratchFolder } from "../support/files.ts";
+import { settingsOf } from "../support/stages.ts";
 import { clinicModel, condition, DIABETIC, PATIENT, SERVICE_PATH, servers, viewOf } from "./support.ts";
 
 const TOKEN = "a-token-of-enough-length";
@@ -19,7 +19,7 @@ describe("the address", () => {
     (host) => {
       expect(() => settingsOf({ host })).toThrow(/without authentication/);
       expect(settingsOf({ host, token: TOKEN }).isExposed).toBe(true);
-      expect(() => settingsOf({ host, trustIssuer: { ehr: "keys.json" } })).toThrow("--public-url");
+      expect(() => settingsOf({ host, trustIssuer: { ehr: "keys.json" } })).toThrow("publicUrl");
       expect(settingsOf({ host, trustIssuer: { ehr: "keys.json" }, publicUrl: "https://cds.test" }).isExposed).toBe(
         true,
       );
@@ -39,13 +39,13 @@ describe("the address", () => {
   });
 
   test.each([
-    [{ host: "" }, "--host"],
+    [{ host: "" }, "host"],
     [{ token: "" }, "at least 16"],
     [{ token: "short" }, "at least 16"],
-    [{ port: 70_000 }, "--port"],
-    [{ allowOrigin: ["*"] }, "--allow-origin"],
-    [{ allowHost: ["*"] }, "--allow-host"],
-    [{ tlsCert: "cert.pem" }, "--tls-key"],
+    [{ port: 70_000 }, "port"],
+    [{ allowOrigin: ["*"] }, "allowOrigin"],
+    [{ allowHost: ["*"] }, "allowHost"],
+    [{ tlsCert: "cert.pem" }, "tlsKey"],
   ])("with %j is refused", (options, cause) => expect(() => settingsOf(options)).toThrow(cause));
 
   test("of a FHIR server or of keys must be https, and hold no password", () => {
@@ -61,7 +61,7 @@ describe("the address", () => {
 
   test("is loopback by default, and a port in use gets a cure", async () => {
     expect(open.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-    await expect(serve(model, { port: Number(new URL(open.url).port) })).rejects.toThrow(/in use.*--port/);
+    await expect(serve(model, { port: Number(new URL(open.url).port) })).rejects.toThrow(/in use.*port/);
   });
 });
 

@@ -1,24 +1,23 @@
 import { Readable } from "node:stream";
 import * as fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { loadCohort } from "../../src/api/load-cohort.ts";
+import { loadUnfiltered } from "../../src/api/load-cohort.ts";
+import { syntheticRecords } from "../../src/api/synthetic.ts";
 import { codingFor } from "../../src/cleaning/build-cohort.ts";
 import { findLayout } from "../../src/input/columns/layout.ts";
 import { neededColumns } from "../../src/input/read-records.ts";
 import { columnsOfLayout } from "../../src/input/source/roles.ts";
 import { ItemsetTrie } from "../../src/mining/search/itemset-trie.ts";
-import { mineCohort } from "../../src/rules/mine-cohort.ts";
-import { mineRules } from "../../src/rules/mine-rules.ts";
-import { blockLine, parseBlock, partitionKeys, sparkHash, TO_DRIVER } from "../../src/spark/blocks.ts";
+import { blockLine, parseBlock, partitionKeys, sparkHash, TO_DRIVER, unpackWording } from "../../src/spark/blocks.ts";
 import { LineSplitter, wholeLines } from "../../src/spark/executor/lines.ts";
 import { graftGroups } from "../../src/spark/executor/mine-group.ts";
 import { runStage } from "../../src/spark/executor/stages.ts";
 import { sparkText } from "../../src/spark/session.ts";
 import { agree, SurveyTotal } from "../../src/spark/survey.ts";
 import { addPartitions } from "../../src/spark/totals.ts";
-import { syntheticRecords } from "../../src/synthetic/hospital.ts";
-import { resolveWeights, weighItems } from "../../src/weights/resolve.ts";
+import { SequelaError } from "../../src/support/errors.ts";
 import { scratchFolder } from "../support/files.ts";
+import { filterCohort, mineCohort, mineRules, resolveWeights, weighItems } from "../support/stages.ts";
 
 // The executors' stages, chained within this process. test/integration/spark.test.ts runs them on Spark.
 
@@ -43,7 +42,7 @@ async function runTasks(stage, job, tasks: string[][]) {
     }
   }
   const refused = reports.find((report) => report.refusal);
-  if (refused) throw new Error(refused.refusal);
+  if (refused) throw new SequelaError(unpackWording(refused.refusal));
   return { reports, tasks: [...byKey.values()] };
 }
 
@@ -81,7 +80,10 @@ async function mineInStages(lines: string[], options, partitions = 3) {
 }
 
 async function mineOnOneMachine(lines: string[], options) {
-  const cohort = await loadCohort(scratch.write("input.csv", `${lines.join("\n")}\n`), options);
+  const cohort = filterCohort(
+    await loadUnfiltered(scratch.write("input.csv", `${lines.join("\n")}\n`), options),
+    options,
+  );
   const { values } = await resolveWeights(cohort, options);
   return { summary: cohort.summary, ...(await mineCohort(cohort, values, options)) };
 }
@@ -133,7 +135,7 @@ describe("a line that is no row", () => {
 
   it("stops the run with its place, and without its content", () =>
     expect(mineInStages(lines("7,I10,Smith"), UNWEIGHTED)).rejects.toThrow(
-      /^input.csv, line 2: it has 3 values under 2 columns. Mend this row, or add --skip-bad-rows.$/,
+      /^input.csv, line 2: it has 3 values under 2 columns. Fix this row, or add skipBadRows: true.$/,
     ));
 
   it("is counted when told to skip it", () => expectAgreement(lines("7,I10,x"), { ...UNWEIGHTED, skipBadRows: true }));

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { syntheticRecords, writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { COMPANIONS, PLANTED_COMPLICATIONS, PLANTED_IN_STAY } from "../../src/synthetic/complications.ts";
 import { DISEASES } from "../../src/synthetic/diseases.ts";
-import { syntheticRecords, writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { scratchFolder } from "../support/files.ts";
 
 const scratch = scratchFolder();

@@ -4,14 +4,14 @@ import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { importRecords } from "../../src/api/import.ts";
-import { readCohort } from "../../src/cleaning/read-cohort.ts";
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { sqlText } from "../../src/duckdb/session.ts";
 import { writeAtomically } from "../../src/support/temporary.ts";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
 import { read } from "../formats/support.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
 import { runSql } from "../support/sql.ts";
+import { readCohort } from "../support/stages.ts";
 import { EXAMPLE_SCHEMA, EXAMPLE_VISITS } from "./example.ts";
 
 const scratch = scratchFolder();
@@ -130,7 +130,7 @@ describe("a warehouse", () => {
     expect((await read(into)).rows).toBe(3);
   });
 
-  it("is left as it was by a bad row, which --skip-bad-rows leaves out for good", async () => {
+  it("is left as it was by a bad row, which skipBadRows leaves out for good", async () => {
     const into = await warehouseOf(FIRST);
     const before = readFileSync(into);
     const bad = csv(HEADER, "c,4,2021-01-01,F,,I10", "c,5,2021-13-45,F,,I10");
@@ -144,7 +144,7 @@ describe("a warehouse", () => {
     const into = await warehouseOf([...FIRST, HEADER, "c,4,2021-01-01,F,,I10"]);
     expect((await read(into)).rows).toBe(5);
     await expect(warehouseOf([...FIRST, "1.23457E+17,4,2020-01-01,F,,I10"])).rejects.toThrow(/line 6.*rounded/);
-    await expect(warehouseOf(["who,code", "a,I10", "a,E11.9"])).rejects.toThrow(/--map patient_id=who/);
+    await expect(warehouseOf(["who,code", "a,I10", "a,E11.9"])).rejects.toThrow(/patient_id: \["who"\]/);
   });
 
   it("holds no column without a role, but for one that is asked for", async () => {
@@ -152,7 +152,7 @@ describe("a warehouse", () => {
     const into = await warehouseOf(lines, { keep: "ward" });
     expect(readFileSync(into).includes("Featherstone")).toBe(false);
     expect((await read(into, { stratum: "Ward" })).cohort.stratum.labels).toEqual(["renal"]);
-    await expect(read(into, { stratum: "surname" })).rejects.toThrow(/--keep surname/);
+    await expect(read(into, { stratum: "surname" })).rejects.toThrow(/keep: "surname"/);
   });
 
   it("is readable by its owner only, and leaves nothing beside it", async () => {
@@ -228,7 +228,9 @@ describe("SQLite", () => {
       query: "SELECT visit_id, icd_code FROM diagnoses WHERE visit_id = 11 -- one\n;",
     });
     expect((await read(into)).rows).toBe(1);
-    await expect(importRecords(example, { into, query: "DELETE FROM diagnoses" })).rejects.toThrow(/takes one SELECT/);
+    await expect(importRecords(example, { into, query: "DELETE FROM diagnoses" })).rejects.toThrow(
+      /must be one SELECT/,
+    );
   });
 
   it("has its numeric dates and ids understood, and its broken text refused", async () => {

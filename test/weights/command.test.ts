@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { writeSyntheticHospital } from "../../src/synthetic/hospital.ts";
+import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
 

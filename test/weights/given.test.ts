@@ -39,7 +39,7 @@ test("a code that the weights lack is an error that names it", async () => {
 });
 
 test("a full code's weight is not taken for its category's", async () => {
-  await expect(weigh(cohortWith(["E11"], "icd10"), { weights: { E119: 1 } })).rejects.toThrow(/--group code/);
+  await expect(weigh(cohortWith(["E11"], "icd10"), { weights: { E119: 1 } })).rejects.toThrow(/group: "code"/);
 });
 
 test("a code that a filter left with no diagnosis needs no weight", async () => {
@@ -77,9 +77,9 @@ test.each([
   [{ weights: "lerned" }, /learned, published, none or a file/],
   [{ weights: { "038": Number.NaN } }, /0 or more/],
   [{ knowledge: "link" }, /links or a file/],
-  [{ weights: "none", knowledge: "links" }, /--knowledge works only/],
-  [{ hiddenSize: 0 }, /--hidden-size/],
-  [{ networkSeed: 1.5 }, /--network-seed/],
+  [{ weights: "none", knowledge: "links" }, /knowledge works only/],
+  [{ hiddenSize: 0 }, /hiddenSize/],
+  [{ networkSeed: 1.5 }, /networkSeed/],
 ])("mistaken options are refused: %j", async (options, message) => {
   await expect(weigh(icd9, options)).rejects.toThrow(message);
 });

@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { selectVisits } from "../../src/cohort/select.ts";
 import { seededRandom } from "../../src/support/random.ts";
 import { featuresOf } from "../../src/weights/features.ts";
-import { weighItems } from "../../src/weights/resolve.ts";
 import { tallyItems } from "../../src/weights/tallies.ts";
 import { cohortOf, cohortOfBaskets } from "../support/cohorts.ts";
+import { weighItems } from "../support/stages.ts";
 import { cohortWith, weigh } from "./support.ts";
 
 describe("the network's inputs", () => {
@@ -126,7 +126,7 @@ describe("--knowledge links", () => {
   });
 
   test("is refused for data with no order in time", async () => {
-    await expect(weigh(twoKinds, { knowledge: "links" })).rejects.toThrow(/--knowledge links needs links/);
+    await expect(weigh(twoKinds, { knowledge: "links" })).rejects.toThrow(/knowledge: "links" needs links/);
   });
 
   test("is refused where only tallies are at hand", async () => {

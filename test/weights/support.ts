@@ -1,8 +1,8 @@
 import type { Coding } from "../../src/codes/vocabulary.ts";
 import type { Cohort } from "../../src/cohort/cohort.ts";
 import type { ResolveOptions } from "../../src/weights/options.ts";
-import { resolveWeights } from "../../src/weights/resolve.ts";
 import { cohortOfBaskets } from "../support/cohorts.ts";
+import { resolveWeights } from "../support/stages.ts";
 
 /** One visit with these printed items. */
 export function cohortWith(codes: string[], system: Coding["system"], coding: Partial<Coding> = {}) {

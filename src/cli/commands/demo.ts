@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type DemoOptions, demo } from "../../api/demo.ts";
-import { toNumber } from "../options/values.ts";
+import { DEMO_OPTIONS, type DemoOptions, demo } from "../../api/demo.ts";
+import { addFlags } from "../flags.ts";
 import { print, terminalTask } from "../terminal.ts";
 import { demoText } from "../views/demo.ts";
 
@@ -9,11 +9,6 @@ async function run(options: DemoOptions): Promise<void> {
 }
 
 export function define(command: Command): void {
-  command
-    .description("Make a synthetic hospital and run the whole product on it")
-    .option("-o, --output <folder>", "where its records, model and report go (default: sequela-demo)")
-    .option("--patients <n>", "default: 20000", toNumber)
-    .option("--rows <n>", "its size in diagnoses instead", toNumber)
-    .option("--seed <n>", "another seed gives another hospital (default: 1)", toNumber)
-    .action(run);
+  command.description("Make a synthetic hospital and run the whole product on it");
+  addFlags(command, DEMO_OPTIONS).action(run);
 }

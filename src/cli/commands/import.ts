@@ -1,8 +1,10 @@
-import { type Command, Option } from "commander";
-import { type ImportOptions, type ImportResult, importRecords } from "../../api/import.ts";
+import type { Command } from "commander";
+import { IMPORT_OPTIONS, type ImportOptions, type ImportResult, importRecords } from "../../api/import.ts";
 import { exclusionsInWords } from "../../cleaning/read-cohort.ts";
+import { parseValue } from "../../options/parse.ts";
+import { choice } from "../../options/values.ts";
 import { counted, withCommas } from "../../support/wording.ts";
-import { addSourceOptions } from "../options/read.ts";
+import { addFlags } from "../flags.ts";
 import { print, terminalTask } from "../terminal.ts";
 
 function inWords(
@@ -19,19 +21,17 @@ function inWords(
   ].join("\n");
 }
 
+const FORMAT = { ...choice(["json"]), help: "for programs (default: words for people)" };
+
+async function run(sources: string[], { format, ...options }: ImportOptions & { format?: string }): Promise<void> {
+  const isJson = format !== undefined && parseValue("--format", FORMAT, format) === "json";
+  const result = await importRecords(sources, { ...options, ...terminalTask() });
+  print(isJson ? JSON.stringify(result, undefined, 2) : inWords(result, options.into));
+}
+
 export function define(command: Command): void {
   command
     .description("Copy a database or files into the warehouse")
-    .argument("<source...>", "postgres://USER@HOST/DATABASE, mysql://…, an SQLite file, or any other input")
-    .requiredOption("--into <file>", "the warehouse, which is made or brought up to date")
-    .option("--replace", "start afresh, dropping the visits that the source no longer has")
-    .option("--keep <column>", "also store this column, for --by")
-    .addOption(new Option("--format <format>", "default: words for people").choices(["json"]))
-    .optionsGroup("Database:")
-    .option("--schema <name>", "where to look, if several schemas could hold the diagnoses")
-    .option("--query <sql>", "read the rows of one SELECT, in place of the tables");
-  addSourceOptions(command).action(async (sources: string[], options: ImportOptions & { format?: "json" }) => {
-    const result = await importRecords(sources, { ...options, ...terminalTask() });
-    print(options.format === "json" ? JSON.stringify(result, undefined, 2) : inWords(result, options.into));
-  });
+    .argument("<source...>", "postgres://USER@HOST/DATABASE, mysql://…, an SQLite file, or any other input");
+  addFlags(command, { ...IMPORT_OPTIONS, format: FORMAT }).action(run);
 }

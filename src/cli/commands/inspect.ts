@@ -1,18 +1,17 @@
 import type { Command } from "commander";
-import { inspect } from "../../api/inspect.ts";
-import type { ReadOptions } from "../../cleaning/read-cohort.ts";
+import { INSPECT_OPTIONS, inspect, type ReadOptions } from "../../api/inspect.ts";
 import { emit } from "../emit.ts";
-import { addOutputOptions, type OutputOptions } from "../options/output.ts";
-import { addReadOptions } from "../options/read.ts";
+import { addFlags, addInputArgument } from "../flags.ts";
+import { addOutputFlags, type OutputOptions } from "../output.ts";
 import { terminalTask } from "../terminal.ts";
 import { inspectionTable, inspectionText } from "../views/inspection.ts";
 
+async function run(input: string[], { output, format, ...options }: ReadOptions & OutputOptions): Promise<void> {
+  const found = await inspect(input, { ...options, ...terminalTask() });
+  await emit({ output, format }, { table: inspectionTable(found), json: found, text: () => inspectionText(found) });
+}
+
 export function define(command: Command): void {
-  command
-    .description("Show how the input was understood, and each exclusion")
-    .argument("<input...>", "files or a folder of diagnosis records; - for standard input");
-  addOutputOptions(addReadOptions(command)).action(async (input: string[], options: ReadOptions & OutputOptions) => {
-    const found = await inspect(input, { ...options, ...terminalTask() });
-    await emit(options, { table: inspectionTable(found), json: found, text: () => inspectionText(found) });
-  });
+  addInputArgument(command.description("Show how the input was understood, and each exclusion"));
+  addFlags(addOutputFlags(command), INSPECT_OPTIONS).action(run);
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type ReportOptions, report } from "../../api/report.ts";
-import { addFitOptions } from "../options/fit.ts";
+import { REPORT_OPTIONS, type ReportOptions, report } from "../../api/report.ts";
+import { addFlags } from "../flags.ts";
 import { refuseToOverwrite } from "../overwrite.ts";
 import { notify, terminalTask } from "../terminal.ts";
 
@@ -14,7 +14,6 @@ async function run(sources: string[], options: ReportOptions & { output: string 
 export function define(command: Command): void {
   command
     .description("Write the explorer as one offline HTML file")
-    .argument("<source...>", "a model; or records, which are fitted and evaluated first, with the options of fit")
-    .requiredOption("-o, --output <file>", "the file to write, such as report.html");
-  addFitOptions(command).action(run);
+    .argument("<source...>", "a model; or records, which are fitted and evaluated first, with the options of fit");
+  addFlags(command, { ...REPORT_OPTIONS, output: { ...REPORT_OPTIONS.output, isRequired: true } }).action(run);
 }

@@ -20,19 +20,14 @@ function mappedNames(map: ColumnMap, role: Role): readonly string[] | undefined 
   return typeof names === "string" ? [names].filter((name) => name !== "") : names;
 }
 
-/** Refuses a map that names an unknown role, or a column that none of the tables has. */
-export function checkMap(map: ColumnMap, columns?: readonly string[]): void {
+/** Refuses a map that names a column that none of the tables has. */
+export function checkMap(map: ColumnMap, columns: readonly string[]): void {
   for (const role of Object.keys(map) as Role[]) {
-    if (!ROLES.includes(role))
-      throw new SequelaError(`--map has no role "${role}". The roles are ${ROLES.join(", ")}.`);
-    const names = mappedNames(map, role) ?? [];
-    if (names.length > 1 && VISIT_ROLES.some((each) => each === role)) {
-      throw new SequelaError(`--map ${role} takes one column, not ${names.length}.`);
-    }
-    const absent = columns && names.find((name) => !columnNamed(columns, name));
+    const absent = mappedNames(map, role)?.find((name) => !columnNamed(columns, name));
     if (absent) {
       throw new SequelaError(
-        `--map ${role}: there is no column "${absent}". The columns are ${firstFew(columns, 40)}.`,
+        (option) =>
+          `${option("map")} ${role}: there is no column "${absent}". The columns are ${firstFew(columns, 40)}.`,
       );
     }
   }

@@ -73,11 +73,7 @@ function guessRoles(sampled: SampledColumn[]): [role: string, columns: string[]]
   return guesses;
 }
 
-export function quotedForShell(text: string): string {
-  return /^[\p{L}\d_.,=-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-/** The error for a table in which a needed column was not found, with the --map that its first rows suggest. */
+/** The error for a table in which a needed column was not found, with the map that its first rows suggest. */
 export async function columnNotFound(
   table: SqlTable,
   session: Session,
@@ -101,7 +97,9 @@ export async function columnNotFound(
     ([guessed]) => role === "code" || guessed !== "code",
   );
   if (!guesses.some(([guessed]) => guessed === role)) guesses.unshift([role, ["COLUMN"]]);
-  const options = guesses.map(([guessed, names]) => `--map ${quotedForShell(`${guessed}=${names}`)}`).join(" ");
+  const map = Object.fromEntries(guesses);
   const what = role === "code" ? "diagnosis codes" : "patient or visit ids";
-  return new SequelaError(`Found no column of ${what} in ${name}, among ${firstFew(columns, 30)}. Try ${options}`);
+  return new SequelaError(
+    (option) => `Found no column of ${what} in ${name}, among ${firstFew(columns, 30)}. Try ${option({ map })}`,
+  );
 }

@@ -2,19 +2,13 @@ import { resolve } from "node:path";
 import { type Session, sqlName, sqlPath } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { addAllExcluded } from "../source/exclusions.ts";
+import type { FileOptions } from "../source/options.ts";
 import type { SqlTable } from "../source/source.ts";
 import { type DelimitedFile, openDelimited, type Repairs } from "./delimited.ts";
 import { UTF8, writeCopy } from "./encoding.ts";
 import { kindOfBytes, readHead, unpackedChunks } from "./file-kind.ts";
 import { distinctNames } from "./header.ts";
 import { checkRejects } from "./rejects.ts";
-
-export interface FileOptions {
-  /** Leave out and count the rows that cannot be parsed, rather than stop at the first. */
-  skipBadRows?: boolean;
-  /** Such as "windows-1252" or "gbk". Default: found from the bytes. */
-  encoding?: string;
-}
 
 /** Thrown when a file must be read again, now that more is known of it. */
 export class ReadAgain extends Error {}
@@ -86,7 +80,9 @@ export class OpenFiles {
     }
     for (const { name, encoding } of this.#options.encoding ? [] : this.#delimited) {
       if (encoding.startsWith("UTF")) continue;
-      this.#session.options.onNotice?.(`Read ${name} as ${encoding}. If names look wrong, give --encoding.`);
+      this.#session.options.onNotice?.(
+        (option) => `Read ${name} as ${encoding}. If names look wrong, give ${option("encoding")}.`,
+      );
     }
     return all;
   }

@@ -1,5 +1,6 @@
 import type { Session } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
+import type { NameOption } from "../../support/option-names.ts";
 import { counted } from "../../support/wording.ts";
 import { numberedReadings } from "../columns/column-names.ts";
 import { addExcluded, REASONS } from "../source/exclusions.ts";
@@ -85,11 +86,12 @@ async function lineNumber(file: DelimitedFile, { byte, text }: Reject): Promise<
   return line;
 }
 
-function causeOf({ kind, cells }: Reject, { columns, separator }: DelimitedFile): string {
+function causeOf({ kind, cells }: Reject, { columns, separator }: DelimitedFile, option: NameOption): string {
   const widths = `${counted(cells.length, "value")} under ${counted(columns.length, "column")}`;
   if (kind === "MISSING COLUMNS") return `it has ${widths}, and may have been cut off`;
   if (kind === "TOO MANY COLUMNS") return `it has ${widths}; a value that holds "${separator}" needs double quotes`;
-  if (kind === "INVALID ENCODING") return "its bytes are not text in the file's encoding, which --encoding can name";
+  if (kind === "INVALID ENCODING")
+    return `its bytes are not text in the file's encoding, which ${option("encoding")} can name`;
   if (kind === "UNQUOTED VALUE") return "a double quote is not closed, or one within quotes is not doubled";
   return `it is longer than ${LONGEST_LINE_BYTES / 1e6} MB`;
 }
@@ -112,8 +114,10 @@ export async function checkRejects(
   if (repair) return { excluded, repair };
   if (bad.length > 0 && !skipBadRows) {
     const others = bad.length > 1 ? ` and the ${counted(bad.length - 1, "other")} like it` : "";
+    const line = await lineNumber(file, bad[0]);
     throw new SequelaError(
-      `${file.name}, line ${await lineNumber(file, bad[0])}: ${causeOf(bad[0], file)}. Mend this row${others}, or add --skip-bad-rows.`,
+      (option) =>
+        `${file.name}, line ${line}: ${causeOf(bad[0], file, option)}. Fix this row${others}, or add ${option({ skipBadRows: true })}.`,
     );
   }
   addExcluded(excluded, REASONS.titleOrFooter, titles.length + rejects.length - bad.length);

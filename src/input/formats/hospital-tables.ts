@@ -2,7 +2,6 @@ import { SequelaError } from "../../support/errors.ts";
 import { firstFew } from "../../support/wording.ts";
 import { normalName } from "../columns/column-names.ts";
 import { findLayout, findVisitColumns } from "../columns/layout.ts";
-import { quotedForShell } from "../columns/suggest-map.ts";
 import type { Layout } from "../source/roles.ts";
 import type { DiagnosisTable, Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findColumn } from "./catalog.ts";
@@ -54,13 +53,9 @@ function chooseDiagnoses(surveys: Survey[]): Survey[] {
   const chosen = coded.filter((each) => isAlike(each) || (each.table.depth === 0 && plain.includes(each)));
   if (depth > 0 && chosen.length > 1 && (shapes.size > 1 || chosen[0].table.inDatabase)) {
     throw new SequelaError(
-      `More than one table could hold the diagnoses: ${namesOf(chosen)}. Name those to read, and any tables of ` +
-        `their visits and patients, with --table. To read these together: --table ${quotedForShell(
-          chosen
-            .slice(0, 20)
-            .map(({ table }) => table.title)
-            .join(),
-        )}`,
+      (option) =>
+        `More than one table could hold the diagnoses: ${namesOf(chosen)}. Name those to read, and any tables of ` +
+        `their visits and patients, with ${option("table")}. To read these together: ${option({ table: chosen.slice(0, 20).map(({ table }) => table.title) })}`,
     );
   }
   return chosen;

@@ -64,8 +64,9 @@ async function checkMatches(
   if (found === asked) return;
   if (found === 0) {
     throw new SequelaError(
-      `No ${subject} in ${own} is in ${side}. Check that both come from one export and spell their ids alike, ` +
-        `or name the column that they share with --map ${subject}_id=COLUMN.`,
+      (option) =>
+        `No ${subject} in ${own} is in ${side}. Check that both come from one export and spell their ids alike, ` +
+        `or name the column that they share with ${option({ map: { [`${subject}_id`]: "COLUMN" } })}.`,
     );
   }
   task.onNotice?.(`The ${subject} of ${counted(asked - found, "row")} of ${own} is not in ${side}.`);
@@ -84,8 +85,9 @@ async function joinSide(
   const keys = keysOf(subject, diagnoses, side);
   if (keys.length === 0) {
     throw new SequelaError(
-      `${side.name} cannot be joined to ${diagnoses.name}: they share no ${subject} id. ` +
-        `Name its column with --map ${subject}_id=COLUMN.`,
+      (option) =>
+        `${side.name} cannot be joined to ${diagnoses.name}: they share no ${subject} id. ` +
+        `Name its column with ${option({ map: { [`${subject}_id`]: "COLUMN" } })}.`,
     );
   }
   // The diagnoses' own column stands where the user named it, and for age, which a patient's row gives as of today.
@@ -137,7 +139,8 @@ export async function joinTables(
   for (const [role, columns] of Object.entries(context.map) as [Role, string | string[]][]) {
     if (columns.length === 0 || joined.fields.has(role)) continue;
     throw new SequelaError(
-      `--map ${role}=${columns}: neither ${joined.name} nor a table joined to it has that column.`,
+      (option) =>
+        `${option({ map: { [role]: columns } })}: neither ${joined.name} nor a table joined to it has that column.`,
     );
   }
   return diagnosisTableOf(joined, { unordered: await isOrderNeedless(context, diagnoses, unordered) });

@@ -13,7 +13,7 @@ import { readSynthea } from "./synthea.ts";
 /** Those that go by titles come first, since they need not open every file. */
 const STANDARD_FORMATS: FormatReader[] = [readMimic, readOmop, readSynthea, readMeds, readCmsClaims];
 
-/** The tables that --table names, which then count as files that the user named. */
+/** The tables that the `table` option names, which then count as files that the user named. */
 function askedFor(catalog: CatalogTable[], names: readonly string[] = []): CatalogTable[] {
   if (names.length === 0) return catalog;
   const tables = names.flatMap((asked) => {
@@ -21,7 +21,9 @@ function askedFor(catalog: CatalogTable[], names: readonly string[] = []): Catal
     const found = catalog.filter(({ title, alias, name }) => [title, alias, name].some(isAsked));
     if (found.length > 0) return found;
     const titles = [...new Set(catalog.map(({ title }) => title))];
-    throw new SequelaError(`--table: there is no table or sheet "${asked}". There are ${firstFew(titles, 30)}.`);
+    throw new SequelaError(
+      (option) => `${option("table")}: there is no table or sheet "${asked}". There are ${firstFew(titles, 30)}.`,
+    );
   });
   return [...new Set(tables)].map((table) => ({ ...table, depth: 0 }));
 }
@@ -51,12 +53,13 @@ export async function readCatalog(offered: CatalogTable[], name: string, context
   }
   if (!source) {
     const [first] = catalog;
-    // Read as it is, a lone table gets the advice on --map that any file would.
+    // Read as it is, a lone table gets the advice on mapping columns that any file would.
     if (catalog.length === 1) return { format: first.container, tables: [await first.open(await first.columns())] };
     const titles = firstFew([...new Set(catalog.map(({ title }) => title))], 30);
     throw new SequelaError(
-      `No table in ${name} has a column of diagnosis codes that Sequela knows. Name the column with ` +
-        `--map code=COLUMN, or choose the table with --table. The tables are ${titles}.`,
+      (option) =>
+        `No table in ${name} has a column of diagnosis codes that Sequela knows. Name the column with ` +
+        `${option({ map: { code: "COLUMN" } })}, or choose the table with ${option("table")}. The tables are ${titles}.`,
     );
   }
   // That a standard format's folder holds much else is no news.

@@ -60,7 +60,7 @@ async function readDuckDb(path: string, context: SourceContext): Promise<Source>
 export async function recognise(paths: string[], context: SourceContext): Promise<Source> {
   if (paths.some(looksLikeAddress)) {
     throw new SequelaError(
-      "An address is no input. Copy a database into a warehouse with `sequela import ADDRESS --into warehouse.duckdb`, " +
+      "An address is no input. Copy a database into a warehouse with `sequela import`, " +
         "or download the file, and give that.",
     );
   }

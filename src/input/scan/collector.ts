@@ -170,7 +170,9 @@ export class Collector {
       for (const { column, ids } of diagnosisIds)
         append(column, diagnoses, ids, takesAll ? undefined : picks, this.#diagnoses - diagnoses);
       if (this.#diagnoses > MOST_DIAGNOSES) {
-        throw new SequelaError("The input has over two billion diagnoses. Mine it with --engine spark.");
+        throw new SequelaError(
+          (option) => `The input has over two billion diagnoses. Mine it with ${option({ engine: "spark" })}.`,
+        );
       }
       return this.#batches.push([records, this.#records]) - 1;
     };

@@ -1,4 +1,4 @@
-import { checkFits, type MemoryLimit } from "../../support/memory.ts";
+import { checkFits } from "../../support/memory.ts";
 
 /** How much has been read. */
 export interface Extent {
@@ -21,7 +21,7 @@ function bytesInAll(extent: Extent): number {
   return extent.bytes + bytesToBuild(extent);
 }
 
-export function checkBuildFits(extent: Omit<Extent, "bytes">, limit?: MemoryLimit): void {
+export function checkBuildFits(extent: Omit<Extent, "bytes">, limit?: number): void {
   checkFits("Sorting the input by patient", bytesToBuild(extent), CURE, limit);
 }
 
@@ -29,7 +29,7 @@ export function checkBuildFits(extent: Omit<Extent, "bytes">, limit?: MemoryLimi
  * Gives a function to call after each batch of one table, with the share of it that is read, or 0. It refuses the table
  * as soon as it is plain that it will not fit.
  */
-export function foreseeReading(start: Extent, limit?: MemoryLimit): (now: Extent, share: number) => void {
+export function foreseeReading(start: Extent, limit?: number): (now: Extent, share: number) => void {
   let lastShare = 0;
   let foreseen = 0;
   let nextCheck = start.diagnoses + DIAGNOSES_BETWEEN_CHECKS;

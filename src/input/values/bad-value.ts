@@ -1,4 +1,5 @@
 import { SequelaError } from "../../support/errors.ts";
+import { type Wording, worded } from "../../support/option-names.ts";
 import type { Role } from "../source/roles.ts";
 
 const LONGEST_SHOWN = 40;
@@ -8,8 +9,11 @@ export class BadValue extends SequelaError {
   readonly role: Role;
   readonly value: string;
 
-  constructor(role: Role, value: string, complaint: string) {
-    super(`"${value.length > LONGEST_SHOWN ? `${value.slice(0, LONGEST_SHOWN)}…` : value}" ${complaint}`);
+  constructor(role: Role, value: string, complaint: Wording) {
+    super(
+      (option) =>
+        `"${value.length > LONGEST_SHOWN ? `${value.slice(0, LONGEST_SHOWN)}…` : value}" ${worded(complaint, option)}`,
+    );
     this.role = role;
     this.value = value;
   }
@@ -26,6 +30,11 @@ const EXPECTED: Partial<Record<Role, string>> = {
 };
 
 export function unparseable(role: Role, value: string): BadValue {
-  const cure = `Mend it, leave such rows out with --skip-bad-rows, or ignore the column with --map ${role}=`;
-  return new BadValue(role, value, `is not ${EXPECTED[role] ?? "a number"}. ${cure}`);
+  return new BadValue(
+    role,
+    value,
+    (option) =>
+      `is not ${EXPECTED[role] ?? "a number"}. Fix it, leave such rows out with ${option({ skipBadRows: true })}, ` +
+      `or ignore the column with ${option({ map: { [role]: "" } })}`,
+  );
 }

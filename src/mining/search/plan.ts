@@ -1,5 +1,5 @@
+import { approximate, ceiling } from "../../support/ratio.ts";
 import { gather, indexesWhere } from "../../support/typed-arrays.ts";
-import { approximate, ceiling } from "../ratio.ts";
 import { FLOAT_DOUBT, type Thresholds } from "../thresholds.ts";
 
 /**

@@ -83,8 +83,9 @@ function usableItems(cohort: Cohort, isAllowed: ItemTest, task: Task): Int32Arra
     task.onNotice?.(`No code was seen in ${SMALLEST_GROUP} patients or more, so the model can predict nothing.`);
   } else if (items.length > MOST_DISEASES) {
     task.onNotice?.(
-      `The predictor keeps to the commonest ${withCommas(MOST_DISEASES)} of the ${withCommas(items.length)} codes ` +
-        `seen in ${SMALLEST_GROUP} patients or more. To cover them all, merge codes with --group.`,
+      (option) =>
+        `The predictor keeps to the commonest ${withCommas(MOST_DISEASES)} of the ${withCommas(items.length)} codes ` +
+        `seen in ${SMALLEST_GROUP} patients or more. To cover them all, merge codes with ${option("group")}.`,
     );
   }
   return items.sort((a, b) => patients[b] - patients[a] || a - b).subarray(0, MOST_DISEASES);

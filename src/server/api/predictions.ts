@@ -1,17 +1,29 @@
 import { z } from "@hono/zod-openapi";
 import { SEX_NAMES } from "../../codes/sexes.ts";
 import { OLDEST_AGE } from "../../cohort/cohort.ts";
-import { RANKINGS } from "../../prediction/types.ts";
+import { choice, wholeNumber } from "../../options/values.ts";
+import { PREDICT_OPTIONS } from "../../prediction/options.ts";
 import { withCommas } from "../../support/wording.ts";
 import { type App, refuse } from "../context.ts";
 import { addPost } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";
+import { fieldsOf, optionsIn } from "../option-fields.ts";
 
 const MOST_BYTES = 256 * 2 ** 10;
 const MOST_LISTED = 1000;
 /** Each listed disease has a reason for each code, and a million of them would hold up every other caller. */
 const MOST_REASONS = 100_000;
 const LONGEST_CODE = 300;
+
+const REQUEST_OPTIONS = {
+  ...PREDICT_OPTIONS,
+  top: { ...PREDICT_OPTIONS.top, ...wholeNumber(1, MOST_LISTED) },
+  method: {
+    ...PREDICT_OPTIONS.method,
+    ...choice(["combined", "frequency"]),
+    help: "frequency goes by age and sex alone",
+  },
+};
 
 const Visit = z.strictObject({
   codes: z.array(z.string().max(LONGEST_CODE)).describe("In any usual spelling, the main diagnosis first"),
@@ -27,12 +39,7 @@ const PredictionRequest = z
     visits: z.array(Visit).describe("Oldest first"),
     age: z.number().min(0).max(OLDEST_AGE).nullish().describe("In years, at the latest visit"),
     sex: z.enum(["female", "male", "other", "unknown"]).nullish(),
-    top: z.int().min(1).max(MOST_LISTED).optional().describe("The length of the list. Default 10"),
-    method: z.enum(["combined", "frequency"]).optional().describe("`frequency` goes by age and sex alone"),
-    rank_by: z.enum(RANKINGS).optional().describe("`excess` ranks by probability minus baseline"),
-    linked_only: z.boolean().optional().describe("Only diseases to which an established link leads"),
-    diseases_only: z.boolean().optional().describe("Leaves status and external-cause codes out of the list"),
-    explain: z.boolean().optional().describe("With false, `because` is empty"),
+    ...fieldsOf(REQUEST_OPTIONS),
   })
   .openapi("PredictionRequest", { example: { visits: [{ codes: ["E11.9"] }], age: 67, sex: "female", top: 5 } });
 
@@ -72,7 +79,7 @@ const PredictionResponse = z
   })
   .openapi("PredictionResponse");
 
-function checkReasonsFit({ visits, top = 0, explain }: z.output<typeof PredictionRequest>): void {
+function checkReasonsFit(visits: z.output<typeof Visit>[], { top, explain }: { top: number; explain?: boolean }): void {
   if (explain === false || top * new Set(visits.flatMap(({ codes }) => codes)).size <= MOST_REASONS) return;
   refuse(400, `top times the number of codes is over ${withCommas(MOST_REASONS)}. Lower top, or send explain: false.`);
 }
@@ -86,17 +93,12 @@ export function addPredictions(app: App, source: ModelSource): void {
     output: PredictionResponse,
     mostBytes: MOST_BYTES,
     answer(request) {
-      checkReasonsFit(request);
-      const { visits, age, sex, top, method = "combined", explain } = request;
-      const { predictions, unknownCodes, meaning, notes } = source.current.methods[method](
+      const { visits, age, sex } = request;
+      const options = optionsIn(REQUEST_OPTIONS, request);
+      checkReasonsFit(visits, options);
+      const { predictions, unknownCodes, meaning, notes } = source.current.methods[options.method](
         { visits, age: age ?? undefined, sex: SEX_NAMES.find((name) => name === sex) },
-        {
-          top,
-          explain,
-          rankBy: request.rank_by,
-          linkedOnly: request.linked_only,
-          diseasesOnly: request.diseases_only,
-        },
+        options,
       );
       return { predictions, unknown_codes: unknownCodes, meaning, notes };
     },

@@ -85,7 +85,11 @@ export async function chartOf(request: HookRequest, listedServers: ReadonlySet<s
   const fallback: Fallback = (lack) => {
     const base = listedServer(request, listedServers);
     if (base === undefined) {
-      refuse(412, `${lack}. Send it whole, or have the operator list the fhirServer with --allow-fhir-server.`);
+      refuse(
+        412,
+        (option) =>
+          `${lack}. Send it whole, or have the operator list the fhirServer with ${option("allowFhirServer")}.`,
+      );
     }
     reader ??= fhirReader(base, request.fhirAuthorization?.access_token);
     return reader;

@@ -1,13 +1,14 @@
 import { type BuildOptions, buildCohort } from "../../cleaning/build-cohort.ts";
 import type { Cohort } from "../../cohort/cohort.ts";
-import { type CohortFilter, narrowCohort } from "../../cohort/filter.ts";
+import { narrowCohort } from "../../cohort/filter.ts";
+import type { CohortFilter } from "../../cohort/options.ts";
 import { BATCH_ROWS, Collector } from "../../input/scan/collector.ts";
 import type { RawRecords } from "../../input/scan/raw-records.ts";
 import type { VisitRole } from "../../input/source/roles.ts";
 import { type Baskets, basketsOf, countItems } from "../../mining/baskets.ts";
 import type { MiningOptions } from "../../mining/options.ts";
 import { type ItemTallies, tallyItems } from "../../weights/tallies.ts";
-import { type Block, NUMBERS_A_BLOCK, TO_DRIVER } from "../blocks.ts";
+import { type Block, NUMBERS_A_BLOCK, packWording, TO_DRIVER } from "../blocks.ts";
 import type { Agreement } from "../survey.ts";
 import type { BasketBlock } from "./cut-baskets.ts";
 import { lineEnd } from "./lines.ts";
@@ -81,7 +82,11 @@ export async function makeBaskets(
   const { options, decisions } = job;
   const { raw, rows } = collectRows(blocks.splice(0), job);
   const notices: string[] = [];
-  const whole = await buildCohort(raw, { ...options, decisions, onNotice: (notice) => notices.push(notice) });
+  const whole = await buildCohort(raw, {
+    ...options,
+    decisions,
+    onNotice: (notice) => notices.push(packWording(notice)),
+  });
   const cohort = narrowCohort(whole, options);
   const { codes, names = [] } = cohort.vocabulary;
   const baskets = basketsOf(cohort, options.basket);

@@ -68,7 +68,7 @@ class SplitReader {
       cells < 0
         ? "a double quote within quotes is not doubled"
         : `it has ${counted(cells, "value")} under ${counted(columns.length, "column")}`;
-    throw new SequelaError(`${where}: ${cause}. Mend this row, or add --skip-bad-rows.`);
+    throw new SequelaError((option) => `${where}: ${cause}. Fix this row, or add ${option({ skipBadRows: true })}.`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { SequelaError } from "../../support/errors.ts";
-import { type Block, parseBlock, TO_DRIVER } from "../blocks.ts";
+import { type Block, packWording, parseBlock, TO_DRIVER } from "../blocks.ts";
 import { type BasketBlock, type CutJob, cutBaskets } from "./cut-baskets.ts";
 import { type BasketJob, makeBaskets } from "./make-baskets.ts";
 import { type MineJob, mineGroup } from "./mine-group.ts";
@@ -49,14 +49,14 @@ const STAGES: { [S in Stage]: (input: Lines, job: Jobs[S]) => AsyncIterable<Bloc
   },
 };
 
-/** One task's output. A fault in the input becomes a block for the driver, since trying again would not mend it. */
+/** One task's output. A fault in the input becomes a block for the driver, since trying again would not fix it. */
 export async function* runStage<S extends Stage>(stage: S, input: Lines, job: Jobs[S]): AsyncGenerator<Block> {
   const pieces = input[Symbol.asyncIterator]();
   try {
     yield* STAGES[stage]({ [Symbol.asyncIterator]: () => ({ next: () => pieces.next() }) }, job);
   } catch (error) {
     if (!(error instanceof SequelaError)) throw error;
-    yield { key: TO_DRIVER, body: { refusal: error.message } };
+    yield { key: TO_DRIVER, body: { refusal: packWording(error.wording) } };
     // Spark fails a task whose program stops reading.
     while (!(await pieces.next()).done);
   }

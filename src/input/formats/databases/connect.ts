@@ -45,7 +45,7 @@ export async function connect(source: string, { signal }: Task): Promise<Databas
     engine,
     name,
     tables: () => driver.tables().catch(failure("read", cure)),
-    columnsOf: (query) => driver.columnsOf(query).catch(failure("run the query on", "--query takes one SELECT.")),
+    columnsOf: (query) => driver.columnsOf(query).catch(failure("run the query on", "The query must be one SELECT.")),
     async *csvOf(query) {
       try {
         yield* driver.csvOf(query);

@@ -1,4 +1,5 @@
 import { distinctNames } from "../../files/header.ts";
+import type { DatabaseOptions } from "../../source/options.ts";
 import type { Source, SourceContext } from "../../source/source.ts";
 import { type CatalogTable, wholeTable } from "../catalog.ts";
 import { readCatalog } from "../read-catalog.ts";
@@ -6,13 +7,6 @@ import { stageTable } from "../staging.ts";
 import { connect } from "./connect.ts";
 import type { Database } from "./database.ts";
 import { catalogOf } from "./tables.ts";
-
-export interface DatabaseOptions {
-  /** The schema to look in, where several could hold the diagnoses. */
-  schema?: string;
-  /** One SELECT whose rows are the diagnoses, in place of the database's own tables. */
-  query?: string;
-}
 
 async function queryTable(database: Database, query: string, context: SourceContext): Promise<CatalogTable> {
   const select = query.trimEnd().replace(/;$/, "");

@@ -32,7 +32,8 @@ function chooseSchema({ name, tables, schema }: Listing, asked: readonly string[
   const likely = [named, titled].map(schemasOf).find((schemas) => schemas.length > 0) ?? all;
   if (likely.length === 1) return likely[0];
   throw new SequelaError(
-    `Several schemas of ${name} could hold the diagnoses. Give --schema with one of ${firstFew(likely, 20)}.`,
+    (option) =>
+      `Several schemas of ${name} could hold the diagnoses. Give ${option("schema")} with one of ${firstFew(likely, 20)}.`,
   );
 }
 

@@ -9,17 +9,20 @@ export function readWarehouse(warehouse: Warehouse, path: string, { session, map
   const { database, columns, hasOpaqueCodes, unordered } = warehouse;
   if (Object.values(map).some((names) => names.length > 0)) {
     throw new SequelaError(
-      `The columns of ${path} got their roles when they were imported. Give --map to \`import\` instead.`,
+      (option) =>
+        `The columns of ${path} got their roles when they were imported. Give ${option("map")} to \`import\` instead.`,
     );
   }
-  // `--map ROLE=` still sets a column aside.
+  // A role that is mapped to no column still sets its column aside.
   const layout = layoutOfFields(
     Object.fromEntries(columns.filter((column) => !(roleOfField(column) in map)).map((column) => [column, column])),
   );
   if (stratum) {
     layout.visit.stratum = columnNamed(columns, KEPT_PREFIX + stratum) ?? columnNamed(columns, stratum);
     if (!layout.visit.stratum)
-      throw new SequelaError(`${path} has no column "${stratum}". Import it with --keep ${stratum}.`);
+      throw new SequelaError(
+        (option) => `${path} has no column "${stratum}". Import it with ${option({ keep: stratum })}.`,
+      );
   }
   return {
     format: "warehouse",

@@ -1,5 +1,4 @@
-import { SequelaError } from "../support/errors.ts";
-import type { Decimal } from "./options.ts";
+export type Decimal = number | string;
 
 /** An exact fraction, at least 0. Thresholds are these, since 0.28 * 25 > 7 in floats. */
 export interface Ratio {
@@ -9,11 +8,13 @@ export interface Ratio {
 
 const DECIMAL = /^\+?(?=\.?\d)(\d{0,40})(?:\.(\d{0,40}))?(?:e([+-]?\d{1,3}))?\s*(%?)$/i;
 
+export function isDecimal(value: Decimal): boolean {
+  return DECIMAL.test(String(value).trim());
+}
+
 /** The decimal as written; a number is taken as its shortest spelling, so 0.1 is one tenth. */
-export function ratioOf(decimal: Decimal, option = "A weight"): Ratio {
-  const match = DECIMAL.exec(String(decimal).trim());
-  if (!match) throw new SequelaError(`${option} takes a number of at least 0, such as 0.25, not "${decimal}".`);
-  const [, whole, fraction = "", exponent = "0", percent] = match;
+export function ratioOf(decimal: Decimal): Ratio {
+  const [, whole, fraction = "", exponent = "0", percent] = DECIMAL.exec(String(decimal).trim()) as string[];
   const shift = Number(exponent) - fraction.length - (percent ? 2 : 0);
   return {
     numerator: BigInt(whole + fraction) * 10n ** BigInt(Math.max(shift, 0)),

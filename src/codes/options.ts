@@ -1,0 +1,10 @@
+import { optionGroup } from "../options/declare.ts";
+import { CODES, SWITCH } from "../options/values.ts";
+
+export const CODE_FILTER_OPTIONS = optionGroup(
+  { heading: "Codes", recorded: true },
+  {
+    exclude: { ...CODES, help: "codes to leave out" },
+    diseasesOnly: { ...SWITCH, help: "leave out status and external-cause codes" },
+  },
+);
