@@ -151,7 +151,7 @@ describe("FHIR", () => {
     const lines = jsonLines(...resources);
     lines.splice(2, 0, "", '{"resourceType":"Condition","note":Ms Smith');
     const path = scratch.write("broken.ndjson", lines.join("\r\n"));
-    await expect(read(path)).rejects.toThrow(/broken\.ndjson, line 4: not valid JSON\. Mend/);
+    await expect(read(path)).rejects.toThrow(/broken\.ndjson, line 4: not valid JSON\. Fix/);
     expect(await read(path, { skipBadRows: true })).toMatchObject({ visits, excluded: { "not valid JSON": 1 } });
   });
 

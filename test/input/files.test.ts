@@ -57,6 +57,7 @@ describe("a file as people save it gives the same cohort", () => {
   test.each([
     ["windows-1252", ["Infecção"]],
     ["windows-1252", ["Gefäßverschluß", "Übelkeit", "Ödem"]],
+    ["windows-1252", ["Größe"]],
     ["shift_jis", ["高血圧症", "うっ血性心不全"]],
     ["windows-1251", ["Гипертония", "Стенокардия"]],
   ])("names in %s are intact: %s", async (encoding, names) => {

@@ -11,13 +11,16 @@ export const UTF8 = "UTF-8";
 
 const SAMPLE_BYTES = 2 ** 14;
 
-/** The encoding of these whole lines: UTF-8 if they are valid as such, else what chardet makes of those beyond ASCII. */
+/**
+ * The encoding of these whole lines: UTF-8 if they are valid as such, and else what chardet says. It goes by the
+ * frequencies of prose, so it is shown the header and the lines beyond ASCII, without the rows of bare codes.
+ */
 export async function detectEncoding(bytes: Buffer): Promise<string> {
   if (isUtf8(bytes) && !bytes.subarray(0, 16).includes(0)) return UTF8;
   const lines = bytes
     .toString("latin1")
     .split(/(?<=\n)/)
-    .filter((line) => /[^\t-~]/.test(line));
+    .filter((line, number) => number === 0 || /[^\t-~]/.test(line));
   return (await import("chardet")).default.detect(Buffer.alloc(SAMPLE_BYTES, lines.join(""), "latin1")) ?? UTF8;
 }
 
@@ -41,7 +44,8 @@ function decoderFor(encoding: string): TextDecoder {
     return new TextDecoder(encoding);
   } catch {
     throw new SequelaError(
-      `The encoding "${encoding}" is not known. Give --encoding utf-8, utf-16, windows-1252 or gbk.`,
+      (option) =>
+        `The encoding "${encoding}" is not known. Give ${option("encoding")} utf-8, utf-16, windows-1252 or gbk.`,
     );
   }
 }

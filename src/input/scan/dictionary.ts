@@ -1,5 +1,5 @@
 import { withRoom } from "../../support/typed-arrays.ts";
-import { BATCH_ROWS, hashOfKey, hashWords, INLINE_BYTES, sameWords, TextKeys } from "./text-keys.ts";
+import { hashOfKey, hashWords, INLINE_BYTES, sameWords, TextKeys } from "./text-keys.ts";
 
 /** The number of the empty value, in every dictionary. */
 export const EMPTY = 0;
@@ -10,7 +10,6 @@ const CACHED_SLOTS = 2 ** 17;
 const single = new TextKeys(1);
 let encoded = Buffer.alloc(256);
 let encodedView = new DataView(encoded.buffer);
-const touched = new Int32Array(BATCH_ROWS);
 
 /**
  * Numbers rows from `first` on while they repeat the row before or are short and known, and gives the row at which it
@@ -56,24 +55,6 @@ function numberKnown(
   return rows;
 }
 
-/** Lists the first slot of each row that does not share it with the row before. */
-function listSlots(cells: Int32Array, rows: number, shift: number, list: Int32Array): number {
-  let count = 0;
-  for (let at = 0, last = -1; at < rows << 2; at += 4) {
-    const slot = hashOfKey(cells[at], cells[at | 1], cells[at | 2], cells[at | 3]) >>> shift;
-    list[count] = slot;
-    count += -(slot ^ last) >>> 31;
-    last = slot;
-  }
-  return count;
-}
-
-/** Replaces each index by the word that stands at `scale` times it, plus `offset`. */
-function follow(list: Int32Array, count: number, words: Int32Array, scale: number, offset: number): void {
-  const mask = words.length - 1;
-  for (let i = 0; i < count; i++) list[i] = words[(Math.imul(list[i], scale) + offset) & mask];
-}
-
 /**
  * Numbers the distinct values of a column, straight from their bytes: a hundred million cells never become strings.
  * It keeps them as TextKeys does.
@@ -90,7 +71,6 @@ export class Dictionary {
 
   /** Fills `ids` with the numbers of a batch's values. */
   numberBatch(batch: TextKeys, rows: number, ids: Int32Array): void {
-    if (this.#slots.length > CACHED_SLOTS) this.#prefetch(batch, rows);
     for (let row = 0; ; row++) {
       row = numberKnown(batch.keys, row, rows, ids, this.#slots, this.#keys);
       if (row === rows) return;
@@ -147,14 +127,6 @@ export class Dictionary {
     const b = this.startOf(second);
     for (let i = 0; i < length; i++) if (bytes[a + i] !== bytes[b + i]) return bytes[a + i] - bytes[b + i];
     return 0;
-  }
-
-  /** Touches what the look-ups will need. Reads that do not wait for one another fetch memory several times faster. */
-  #prefetch(batch: TextKeys, rows: number): void {
-    const count = listSlots(batch.keys, rows, Math.clz32(this.#slots.length - 1), touched);
-    follow(touched, count, this.#slots, 1, 0);
-    follow(touched, count, this.#keys, 4, 2);
-    if (this.#overflowSize > 0) follow(touched, count, this.#overflow, 1, 4);
   }
 
   #find(batch: TextKeys, at: number): number {

@@ -17,11 +17,7 @@ const SURELY_LONG = 3_000_000;
 /** In order of weight a search takes longer, unless it is one of the short probes of an automatic threshold. */
 const COST_OF_WEIGHTS = 3;
 
-export function shareSearch(
-  baskets: Baskets,
-  plan: SearchPlan,
-  algorithm: MiningOptions["algorithm"] = "lcm",
-): SharedSearch {
+export function shareSearch(baskets: Baskets, plan: SearchPlan, algorithm: MiningOptions["algorithm"]): SharedSearch {
   return { algorithm, index: SEARCHES[algorithm].index(baskets, plan), plan, counters: sharedInts(2) };
 }
 
@@ -50,7 +46,7 @@ export async function findItemsets(
   options: MiningOptions & Task,
 ): Promise<ItemsetTrie> {
   if (isHopeless(baskets, plan)) throw new TooManyResults();
-  const { stepper, stepsAreRanks } = SEARCHES[options.algorithm ?? "lcm"];
+  const { stepper, stepsAreRanks } = SEARCHES[options.algorithm];
   const threads = stepsAreRanks ? Math.min(options.threads ?? Number.POSITIVE_INFINITY, availableParallelism()) : 1;
   const work = baskets.items.length * (plan.minWeightedCount > 0 && !isAutomatic(options) ? COST_OF_WEIGHTS : 1);
   // Threads start up while the baskets are indexed.

@@ -1,9 +1,7 @@
 import { type BasketIndex, indexBaskets, LOW_RANKS } from "./basket-index.ts";
-import { type BitMatrix, compact, fillRows, intersect, WORD_BITS, wordsFor } from "./bit-matrix.ts";
+import { type BitMatrix, compact, fillRows, intersect, wordsFor } from "./bit-matrix.ts";
 import type { ItemsetSearch } from "./itemset-search.ts";
 import { type ItemsetTrie, NODE_SIZE } from "./itemset-trie.ts";
-import { MaskSearch } from "./mask-search.ts";
-import { MASK_BITS } from "./mask-table.ts";
 import { countFloor, type SearchPlan } from "./plan.ts";
 import { RankReader } from "./rank-reader.ts";
 
@@ -18,9 +16,6 @@ interface Level extends BitMatrix {
 
 /** Compacting a word of 32 items costs about as much as intersecting this many words. */
 const COMPACTION_COST = 64;
-/** With columns this long and items this many, merging equal baskets pays. */
-const WORDS_TO_MERGE = 64;
-const ITEMS_TO_MERGE = 10;
 
 function levelOf({ words, columns, starts, rows, itemsInRows }: BitMatrix, size: number): Level {
   const [ranks, counts, nodes] = [new Int32Array(size), new Int32Array(size), new Int32Array(size)];
@@ -35,7 +30,6 @@ class LcmSearch {
   private readonly plan: SearchPlan;
   private readonly trie: ItemsetTrie;
   private readonly reader: RankReader;
-  private masks?: MaskSearch;
   /** Level n belongs to an itemset of n items. */
   private readonly levels: Level[];
 
@@ -113,13 +107,7 @@ class LcmSearch {
     const { plan } = this;
     const { size, ranks, nodes } = level;
     if (length + 1 >= plan.maxLength) return;
-    const merges = level.words >= WORDS_TO_MERGE && size >= ITEMS_TO_MERGE;
-    if (merges) {
-      fillRows(level, Math.min(size, WORD_BITS));
-      this.masks ??= new MaskSearch(plan, this.trie);
-      this.masks.growAll(level.rows.subarray(0, level.words * WORD_BITS), level, length, weightSum);
-    }
-    for (let item = merges ? MASK_BITS : 1; item < size; item++) {
+    for (let item = 1; item < size; item++) {
       if (nodes[item] >= 0) this.grow(item, length + 1, weightSum + plan.weights[ranks[item]]);
     }
   }

@@ -42,7 +42,8 @@ async function chooseCodes(context: SourceContext): Promise<Pick<Source, "exclud
 /** FHIR R4 bundles and bulk exports: each Condition, dated by its Encounter and described by its Patient. */
 export async function readFhir(paths: string[], name: string, context: SourceContext): Promise<Source> {
   const { session } = context;
-  if (Object.keys(context.map).length > 0) throw new SequelaError("FHIR has no columns to map. Leave out --map.");
+  if (Object.keys(context.map).length > 0)
+    throw new SequelaError((option) => `FHIR has no columns to map. Leave out ${option("map")}.`);
   const badLines = new BadLines(context.skipBadRows);
   await stageResources(paths, context, badLines);
   if ((await count(session, "true")) === 0) {
