@@ -1,5 +1,8 @@
+import { inCanonicalOrder } from "../cohort/canonical-order.ts";
 import type { Cohort } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
+import { FOLLOW_UP_OPTIONS } from "../cohort/options.ts";
+import { followCohort } from "../cohort/study.ts";
 import { evaluateCohort, evaluateModel } from "../evaluation/evaluate-cohort.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
 import { EVALUATION_OPTIONS, HOLD_OUT_OPTIONS } from "../evaluation/options.ts";
@@ -15,7 +18,7 @@ import { MODEL_OR_PATH, modelFrom } from "./models.ts";
 /** What a model has settled already. */
 const LEARNING_OPTIONS = {
   ...HOLD_OUT_OPTIONS,
-  ...PREDICTOR_OPTIONS,
+  target: PREDICTOR_OPTIONS.target,
   ...SEARCH_OPTIONS,
   ...WEIGHT_OPTIONS,
   group: COHORT_OPTIONS.group,
@@ -31,6 +34,7 @@ export const EVALUATE_OPTIONS = {
   ...PREDICTOR_OPTIONS,
   ...MINING_OPTIONS,
   ...WEIGHT_OPTIONS,
+  ...FOLLOW_UP_OPTIONS,
   ...COHORT_OPTIONS,
 };
 
@@ -49,12 +53,15 @@ async function readHistories(input: CohortInput, options: Settled<typeof EVALUAT
   const histories = await loadHistories(input, options);
   // Says what the filters keep, and refuses those that keep nothing.
   filterCohort(histories, options);
-  return histories;
+  return followCohort(inCanonicalOrder(histories), { ...options, onNotice: undefined });
 }
 
 /** Tests every prediction method on patients that it did not learn from. */
 export async function evaluate(input: CohortInput, given?: EvaluateOptions): Promise<Evaluation> {
   const options = parseOptions("evaluate", EVALUATE_OPTIONS, given);
+  if (options.horizon && options.horizon.length > 1) {
+    throw new SequelaError((option) => `One period is tested at a time, so give ${option("horizon")} just one.`);
+  }
   if (options.model === undefined) return evaluateCohort(await readHistories(input, options), options);
   refuseLearningOptions(options.given);
   const model = await modelFrom("evaluate", options.model);

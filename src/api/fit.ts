@@ -1,9 +1,13 @@
 import { excludedItems } from "../codes/selection.ts";
+import { inCanonicalOrder } from "../cohort/canonical-order.ts";
 import type { Cohort } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
-import { studyOf } from "../cohort/study.ts";
+import { describeFollowUp } from "../cohort/follow-up-summary.ts";
+import { FOLLOW_UP_OPTIONS } from "../cohort/options.ts";
+import { followCohort, studyOf } from "../cohort/study.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
 import { EVALUATION_OPTIONS, SPLIT_OPTIONS } from "../evaluation/options.ts";
+import { calibrationCautions } from "../evaluation/wording.ts";
 import { linksForModel } from "../links/find-links.ts";
 import { LINK_SCOPE_OPTIONS } from "../links/options.ts";
 import { MINING_OPTIONS } from "../mining/options.ts";
@@ -14,8 +18,9 @@ import { type Given, keysGiven } from "../options/declare.ts";
 import { parseOptions, recordedOptions, type Settled } from "../options/parse.ts";
 import { custom, SWITCH } from "../options/values.ts";
 import { PREDICTOR_OPTIONS } from "../prediction/options.ts";
-import { chooseQuestion } from "../prediction/question.ts";
+import { chooseQuestions } from "../prediction/question.ts";
 import { trainPredictor } from "../prediction/train.ts";
+import type { Question } from "../prediction/types.ts";
 import { mineCohort } from "../rules/mine-cohort.ts";
 import { withoutUnusedCodes } from "../rules/rule-set.ts";
 import { SequelaError } from "../support/errors.ts";
@@ -42,6 +47,7 @@ export const FIT_OPTIONS = {
   ...WEIGHT_OPTIONS,
   ...LINK_SCOPE_OPTIONS,
   ...EVALUATION_OPTIONS,
+  ...FOLLOW_UP_OPTIONS,
   ...COHORT_OPTIONS,
 };
 
@@ -67,12 +73,16 @@ function notePredictorIsWhole(options: Options): void {
   );
 }
 
-async function evaluateIfAsked(histories: Cohort, options: Options): Promise<Evaluation | undefined> {
+async function evaluateIfAsked(
+  histories: Cohort,
+  question: Question,
+  options: Options,
+): Promise<Evaluation | undefined> {
   if (!options.evaluate) return undefined;
   const { evaluateCohort } = await import("../evaluation/evaluate-cohort.ts");
   try {
     // Its notices would repeat those of the model, with the figures of a smaller cohort.
-    return await evaluateCohort(histories, { ...options, onNotice: undefined });
+    return await evaluateCohort(histories, { ...options, onNotice: undefined }, question);
   } catch (error) {
     if (options.evaluate === true || !(error instanceof SequelaError)) throw error;
     options.onNotice?.((option) => `Accuracy was not measured. ${worded(error.wording, option)}`);
@@ -84,17 +94,22 @@ async function evaluateIfAsked(histories: Cohort, options: Options): Promise<Eva
 export async function fit(input: CohortInput, given?: FitOptions): Promise<Model> {
   const options = parseOptions("fit", FIT_OPTIONS, given);
   refuseUnusedSplit(options);
-  const unfiltered = await loadHistories(input, options);
-  const cohort = filterCohort(unfiltered, options);
+  const histories = inCanonicalOrder(await loadHistories(input, options));
+  const cohort = filterCohort(histories, options);
+  const unfiltered = followCohort(histories, { ...options, onNotice: undefined });
   // A question that the data cannot answer is refused before the long work.
-  chooseQuestion(studyOf(unfiltered, options), { target: options.target, horizon: options.horizon });
+  const questions = chooseQuestions(studyOf(unfiltered, options), options);
+  if (unfiltered.followUpSummary && questions[0].target !== "same-visit")
+    options.onNotice?.(describeFollowUp(unfiltered.followUpSummary));
 
   const links = await linksForModel(unfiltered, options);
   const weights = await resolveWeights(cohort, { ...options, assessNetwork: true }, links);
   const mined = await mineCohort(cohort, weights.values, options);
   const rules = withoutUnusedCodes(mined.rules);
   notePredictorIsWhole(options);
-  const predictor = await trainPredictor(unfiltered, options);
+  const predictor = await trainPredictor(unfiltered, options, questions);
+  const evaluation = await evaluateIfAsked(unfiltered, questions[0], options);
+  const cautions = evaluation ? calibrationCautions(evaluation) : [];
   const excluded = excludedItems(cohort.vocabulary, options.exclude);
   const diseases = describeDiseases(cohort, weights, rules.codes, excluded);
   return {
@@ -111,7 +126,7 @@ export async function fit(input: CohortInput, given?: FitOptions): Promise<Model
     rules,
     ruleOptions: { ...mined.thresholds, basket: options.basket },
     links,
-    predictor,
-    evaluation: await evaluateIfAsked(unfiltered, options),
+    predictor: cautions.length > 0 ? { ...predictor, cautions } : predictor,
+    evaluation,
   };
 }

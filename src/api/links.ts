@@ -1,6 +1,9 @@
 import { fullCodesNamed } from "../codes/grouping.ts";
 import { namesOf } from "../codes/titles.ts";
 import type { CohortSummary } from "../cohort/cohort.ts";
+import { FOLLOW_UP_OPTIONS } from "../cohort/options.ts";
+import { stratumColumn } from "../cohort/strata.ts";
+import { followCohort } from "../cohort/study.ts";
 import { findLinks } from "../links/find-links.ts";
 import type { LinkResult } from "../links/link.ts";
 import type { Names } from "../links/link-table.ts";
@@ -11,7 +14,7 @@ import { parseOptions } from "../options/parse.ts";
 import { SequelaError } from "../support/errors.ts";
 import { COHORT_OPTIONS, type CohortInput, loadHistories } from "./load-cohort.ts";
 
-export const LINKS_OPTIONS = { ...LINK_OPTIONS, ...COHORT_OPTIONS };
+export const LINKS_OPTIONS = { ...LINK_OPTIONS, ...FOLLOW_UP_OPTIONS, ...COHORT_OPTIONS };
 export type LinksOptions = Given<typeof LINKS_OPTIONS>;
 
 export interface LinksResult extends Omit<LinkResult, "unavailable"> {
@@ -24,7 +27,8 @@ export interface LinksResult extends Omit<LinkResult, "unavailable"> {
 export async function links(input: CohortInput, given?: LinksOptions): Promise<LinksResult> {
   const options = parseOptions("links", LINKS_OPTIONS, given);
   const keepApart = fullCodesNamed(options.keepApart, options.from, options.to);
-  const cohort = await loadHistories(input, { ...options, keepApart });
+  const stratum = stratumColumn(options.by) ?? options.stratum;
+  const cohort = followCohort(await loadHistories(input, { ...options, keepApart, stratum }), options);
   const { unavailable, ...result } = await findLinks(cohort, options);
   if (unavailable) throw new SequelaError(unavailable);
   for (const notice of describeAnalysis(result)) options.onNotice?.(notice);

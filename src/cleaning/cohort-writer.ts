@@ -1,9 +1,9 @@
 import { type Cohort, NO_DAY } from "../cohort/cohort.ts";
-import type { RawRecords } from "../input/scan/raw-records.ts";
+import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
 import { addExcluded, REASONS } from "../input/source/exclusions.ts";
 import { LEFT_OUT, type Readings } from "./code-readings.ts";
 import type { DiagnosisWriter } from "./diagnosis-writer.ts";
-import { ageOn, agreedSex, latestDay } from "./patient-facts.ts";
+import { ageOn, agreedSex, highestOf } from "./patient-facts.ts";
 import { NO_SPAN, type VisitSorter } from "./visit-sorter.ts";
 import type { VisitValues } from "./visit-values.ts";
 
@@ -32,6 +32,9 @@ export class CohortWriter {
   #fewVisits = 0;
   readonly #parts: WriterParts;
   readonly #out: Arrays;
+  readonly #endedInDeath?: Uint8Array;
+  /** What a visit takes from whichever of its records has the highest value. */
+  readonly #highest: { column: CodedColumn; meanings: Float64Array; out: Int32Array | Uint8Array; unknown: number }[];
 
   /** The arrays are made for the most that there could be: memory that is never written to is never taken. */
   constructor(parts: WriterParts) {
@@ -44,12 +47,27 @@ export class CohortWriter {
       visitStarts: new Int32Array(visits + 1),
       items: diagnoses.items,
       sexes: values.sexes && new Uint8Array(patients),
-      deathDays: values.death_date && new Int32Array(patients),
+      deathDays: (values.death_date ?? values.deaths) && new Int32Array(patients),
       days: values.date && new Int32Array(visits),
       ages: values.ages || (values.birth_date && values.date) ? new Float32Array(visits) : undefined,
+      dischargeDays: values.date && values.discharge_date && new Int32Array(visits),
+      observedFrom: values.date && values.observation_start && new Int32Array(visits),
+      observedUntil: values.date && values.observation_end && new Int32Array(visits),
+      settings: values.settings && new Uint8Array(visits),
       versions: isMixed ? new Uint8Array(visits) : undefined,
       strata: values.stratum && new Int32Array(visits),
     };
+    this.#endedInDeath = values.deaths && new Uint8Array(visits);
+    const highest = [
+      [raw.visit.discharge_date, values.discharge_date, this.#out.dischargeDays, NO_DAY],
+      [raw.visit.observation_start, values.observation_start, this.#out.observedFrom, NO_DAY],
+      [raw.visit.observation_end, values.observation_end, this.#out.observedUntil, NO_DAY],
+      [raw.visit.setting, values.settings, this.#out.settings, 0],
+      [raw.visit.outcome, values.deaths, this.#endedInDeath, 0],
+    ] as const;
+    this.#highest = highest.flatMap(([column, meanings, out, unknown]) =>
+      column && meanings && out ? { column, meanings: Float64Array.from(meanings), out, unknown } : [],
+    );
   }
 
   /** Writes the patient whose records run from `first` up to `end`, if enough of them is kept. */
@@ -57,8 +75,8 @@ export class CohortWriter {
     const { raw, values, sorter, diagnoses, minVisits } = this.#parts;
     const { patientStarts, visitStarts, sexes, deathDays, days } = this.#out;
     const { death_date: death, birth_date: birth, sex } = raw.visit;
-    const deathDay = death && values.death_date ? latestDay(values.death_date, death, first, end) : Number.NaN;
-    const birthDay = birth && values.birth_date ? latestDay(values.birth_date, birth, first, end) : Number.NaN;
+    const deathDay = death && values.death_date ? highestOf(values.death_date, death, first, end) : Number.NaN;
+    const birthDay = birth && values.birth_date ? highestOf(values.birth_date, birth, first, end) : Number.NaN;
     const visitsBefore = this.visits;
     let rows = 0;
     for (let place = 0, count = sorter.sort(first, end); place < count; place++) {
@@ -73,10 +91,31 @@ export class CohortWriter {
       return;
     }
     if (sexes && sex && values.sexes) sexes[this.patients] = agreedSex(values.sexes, sex, first, end);
-    if (deathDays) deathDays[this.patients] = Number.isNaN(deathDay) ? NO_DAY : deathDay;
+    if (deathDays) deathDays[this.patients] = Number.isNaN(deathDay) ? this.#deathInLastVisit() : deathDay;
     this.keptPatients[this.patients++] = patient;
     patientStarts[this.patients] = this.visits;
     this.rows += rows;
+  }
+
+  /** The day of death by the last visit's outcome, or NO_DAY. Without dates, day 0 stands for any day. */
+  #deathInLastVisit(): number {
+    const { days, dischargeDays } = this.#out;
+    const last = this.visits - 1;
+    if (!this.#endedInDeath?.[last]) return NO_DAY;
+    const discharge = dischargeDays?.[last] ?? NO_DAY;
+    return Math.max(days?.[last] ?? 0, discharge === NO_DAY ? -NO_DAY : discharge);
+  }
+
+  #noteHighest(visit: number): void {
+    const { firstSpans, nextSpans, spanStarts } = this.#parts.sorter;
+    for (const { column, meanings, out, unknown } of this.#highest) {
+      let highest = Number.NaN;
+      for (let span = firstSpans[visit]; span !== NO_SPAN; span = nextSpans[span]) {
+        const value = highestOf(meanings, column, spanStarts[span], spanStarts[span + 1]);
+        if (value > highest || Number.isNaN(highest)) highest = value;
+      }
+      out[this.visits] = Number.isNaN(highest) ? unknown : highest;
+    }
   }
 
   #dropAfterDeath(visit: number): void {
@@ -119,6 +158,7 @@ export class CohortWriter {
     }
     if (rows === 0) return 0;
     diagnoses.endVisit(isRanked);
+    this.#noteHighest(visit);
     if (days) days[at] = Math.floor(times[visit]);
     if (days && ages && Number.isNaN(ages[at])) ages[at] = ageOn(days[at], birthDay);
     if (versions) versions[at] = version || 10;
@@ -160,6 +200,10 @@ export class CohortWriter {
       deathDays: out.deathDays?.subarray(0, patients),
       days: out.days?.subarray(0, visits),
       ages: out.ages?.subarray(0, visits),
+      dischargeDays: out.dischargeDays?.subarray(0, visits),
+      observedFrom: out.observedFrom?.subarray(0, visits),
+      observedUntil: out.observedUntil?.subarray(0, visits),
+      settings: out.settings?.subarray(0, visits),
       versions: out.versions?.subarray(0, visits),
       strata: out.strata?.subarray(0, visits),
       admissionFlags: diagnoses.flags?.subarray(0, diagnoses.size),

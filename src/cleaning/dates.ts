@@ -4,12 +4,26 @@ import { type DateOrder, type DateReading, dateOrderOf, parseDate } from "../inp
 import { MILLISECONDS_A_DAY } from "../support/duration.ts";
 import type { RecordFilter } from "./record-filter.ts";
 
-export const DATE_ROLES = ["date", "birth_date", "death_date"] as const;
+export const DATE_ROLES = [
+  "date",
+  "birth_date",
+  "death_date",
+  "discharge_date",
+  "observation_start",
+  "observation_end",
+] as const;
 export type DateRole = (typeof DATE_ROLES)[number];
 export type DateOrders = Partial<Record<DateRole, DateOrder>>;
 
 /** A bare year or month is taken so that it never puts a visit after death, and gives the nearest age. */
-const WITHIN: Record<DateRole, number> = { date: 0, birth_date: 0.5, death_date: 1 };
+const WITHIN: Record<DateRole, number> = {
+  date: 0,
+  birth_date: 0.5,
+  death_date: 1,
+  discharge_date: 0,
+  observation_start: 0,
+  observation_end: 1,
+};
 
 /** Where a column writes 03/04/2020, whether the day comes first: by its other values, or else by other columns. */
 export function decideDateOrders(columns: Partial<Record<DateRole, Iterable<string>>>, given?: DateOrder): DateOrders {

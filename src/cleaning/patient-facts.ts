@@ -5,13 +5,13 @@ import { DAYS_A_YEAR } from "../support/duration.ts";
 
 // Where a patient's records disagree, what is kept never depends on their order.
 
-/** The latest day among some records, or NaN. */
-export function latestDay(dates: Float64Array, { ids }: CodedColumn, first: number, end: number): number {
-  let latest = Number.NaN;
+/** The highest meaning among some records, such as the latest day, rounded down. NaN if none has any. */
+export function highestOf(meanings: Float64Array, { ids }: CodedColumn, first: number, end: number): number {
+  let highest = Number.NaN;
   for (let record = first; record < end; record++) {
-    if (dates[ids[record]] > latest || Number.isNaN(latest)) latest = dates[ids[record]];
+    if (meanings[ids[record]] > highest || Number.isNaN(highest)) highest = meanings[ids[record]];
   }
-  return Math.floor(latest);
+  return Math.floor(highest);
 }
 
 /** Unknown where the records disagree. */

@@ -1,3 +1,4 @@
+import { settingNumber } from "../codes/settings.ts";
 import { type Cohort, UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { EMPTY } from "../input/scan/dictionary.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
@@ -5,7 +6,7 @@ import { REASONS } from "../input/source/exclusions.ts";
 import { parseAge, parseAgeUnit } from "../input/values/age.ts";
 import type { DateOrder } from "../input/values/date.ts";
 import { parseSexes } from "../input/values/sex.ts";
-import { parseVisitOrder } from "../input/values/stay.ts";
+import { parseSetting, parseVisitOrder, saysDied } from "../input/values/stay.ts";
 import { isMissing, isUnknown, parseNumber, tidyText } from "../input/values/text.ts";
 import { sortOrder } from "../support/sort-order.ts";
 import type { Task } from "../support/task.ts";
@@ -22,6 +23,9 @@ export interface VisitValues extends Partial<Record<DateRole, Float64Array>> {
   /** By the value of the unit, if there is such a column, and then by that of the age. */
   ages?: Float64Array[];
   sexes?: Uint8Array;
+  settings?: Uint8Array;
+  /** By outcome: 1 where it is death. Absent if none is. */
+  deaths?: Uint8Array;
   stratum?: { labels: string[]; indexes: Int32Array };
 }
 
@@ -82,7 +86,8 @@ export function readVisitValues(
   dateOrder: DateOrder | DateOrders | undefined,
   task: Task,
 ): VisitValues {
-  const { patient_id, visit_id, date, visit_order, age, age_unit, sex, stratum } = raw.visit;
+  const { patient_id, visit_id, date, visit_order, age, age_unit, sex, setting, outcome, stratum } = raw.visit;
+  const deaths = outcome && Uint8Array.from(outcome.dictionary.texts(), (text) => Number(saysDied(text)));
   const dates = readDates(raw, filter, dateOrder);
   const places = visit_order && readPlaces(visit_order, filter);
   let order: Cohort["order"] = "none";
@@ -110,6 +115,8 @@ export function readVisitValues(
     places,
     ages: age && readAges(age, age_unit, filter),
     sexes: sex && readSexes(sex, filter, task),
+    settings: setting && Uint8Array.from(setting.dictionary.texts(), (text) => settingNumber(parseSetting(text))),
+    deaths: deaths?.includes(1) ? deaths : undefined,
     stratum: stratum && readStratum(stratum),
   };
 }

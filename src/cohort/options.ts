@@ -31,6 +31,15 @@ export const FILTER_OPTIONS = optionGroup(
 
 export type CohortFilter = Parsed<typeof FILTER_OPTIONS>;
 
+export const FOLLOW_UP_OPTIONS = optionGroup(
+  { heading: "Follow-up", recorded: true },
+  {
+    dataEnd: { ...DATE, help: "the end of follow-up for patients with no observation_end (default: from the dates)" },
+  },
+);
+
+export type FollowUpOptions = CohortFilter & Parsed<typeof FOLLOW_UP_OPTIONS>;
+
 const rises = (ages: readonly number[]): boolean =>
   ages.some((age) => age > 0) && ages.every((age, i) => age > (ages[i - 1] ?? -1));
 

@@ -1,12 +1,25 @@
-import { blankLike, gather, type NumberArray, startsOfRuns, tally } from "../support/typed-arrays.ts";
+import { blankLike, gather, gatherRuns, type NumberArray, startsOfRuns, tally } from "../support/typed-arrays.ts";
 import { type Cohort, patientCount, visitCount } from "./cohort.ts";
 
 export type VisitTest = (visit: number, patient: number) => boolean;
 
+const BY_VISIT = [
+  "days",
+  "dischargeDays",
+  "observedFrom",
+  "observedUntil",
+  "settings",
+  "ages",
+  "versions",
+  "studied",
+] as const;
+
 export const REPEATED = "repeated within its visit";
 
-/** The visits that pass the test, the patients who have any, and where each one's start among those visits. */
-function chooseVisits(cohort: Cohort, keeps: VisitTest): Record<"visits" | "patients" | "patientStarts", Int32Array> {
+/** Some visits, their patients, and where each patient's start among those visits. */
+type Choice = Record<"visits" | "patients" | "patientStarts", Int32Array>;
+
+function chooseVisits(cohort: Cohort, keeps: VisitTest): Choice {
   const visits = new Int32Array(visitCount(cohort));
   const patients = new Int32Array(patientCount(cohort));
   const starts = new Int32Array(patients.length + 1);
@@ -44,11 +57,20 @@ function ofVisits<T extends NumberArray>(values: T, { visitStarts }: Cohort, vis
  * With a `reason`, the diagnoses that go are counted as excluded under it.
  */
 export function selectVisits(cohort: Cohort, keeps: VisitTest, reason?: string): Cohort {
-  const { visits, patients, patientStarts } = chooseVisits(cohort, keeps);
+  return cohortOf(cohort, chooseVisits(cohort, keeps), reason);
+}
+
+/** The cohort of these patients, in this order. */
+export function selectPatients(cohort: Cohort, patients: Int32Array): Cohort {
+  const { starts, positions } = gatherRuns(cohort.patientStarts, patients);
+  return cohortOf(cohort, { visits: positions, patients, patientStarts: starts });
+}
+
+function cohortOf(cohort: Cohort, { visits, patients, patientStarts }: Choice, reason?: string): Cohort {
   const visitStarts = startsOfRuns(lengthsOfVisits(cohort, visits));
   const size = visitStarts[visits.length];
   const items = ofVisits(cohort.items, cohort, visits, size);
-  const { patientIds, sexes, deathDays, days, ages, versions, stratum, admissionFlags, importance, summary } = cohort;
+  const { patientIds, sexes, deathDays, followUp, stratum, admissionFlags, importance, summary } = cohort;
   const excluded = { ...summary.excluded };
   if (reason) {
     excluded[reason] = (excluded[reason] ?? 0) + cohort.items.length - size;
@@ -70,11 +92,14 @@ export function selectVisits(cohort: Cohort, keeps: VisitTest, reason?: string):
     patientIds: patientIds && Array.from(patients, (patient) => patientIds[patient]),
     sexes: sexes && gather(sexes, patients),
     deathDays: deathDays && gather(deathDays, patients),
-    days: days && gather(days, visits),
-    ages: ages && gather(ages, visits),
-    versions: versions && gather(versions, visits),
+    ...Object.fromEntries(BY_VISIT.map((key) => [key, cohort[key] && gather(cohort[key], visits)])),
+    followUp: followUp && {
+      from: gather(followUp.from, visits),
+      until: gather(followUp.until, visits),
+      untilIfAlive: gather(followUp.untilIfAlive, visits),
+      isWatched: gather(followUp.isWatched, visits),
+    },
     stratum: stratum && { ...stratum, values: gather(stratum.values, visits) },
-    studied: cohort.studied && gather(cohort.studied, visits),
     admissionFlags: admissionFlags && ofVisits(admissionFlags, cohort, visits, size),
     importance: importance && ofVisits(importance, cohort, visits, size),
   };

@@ -1,5 +1,7 @@
 import { SequelaError } from "../support/errors.ts";
 import type { NameOption } from "../support/option-names.ts";
+import type { Task } from "../support/task.ts";
+import { counted } from "../support/wording.ts";
 import { type Cohort, FEMALE, MALE, patientCount, visitCount } from "./cohort.ts";
 
 /** A label for each visit: visit v has `labels[values[v]]`, or none where that is -1. A label may have no visit. */
@@ -24,6 +26,13 @@ export function bandOf(value: number, cuts: readonly number[]): number {
   let band = 0;
   while (band < cuts.length && value >= cuts[band]) band++;
   return band;
+}
+
+/** `bandOf` for whole numbers from 0 up, by a table. */
+export function bandTable(cuts: readonly number[]): (value: number) => number {
+  const last = Math.ceil(cuts[cuts.length - 1]);
+  const bands = Uint8Array.from({ length: last + 1 }, (_, value) => bandOf(value, cuts));
+  return (value) => bands[Math.min(value, last)];
 }
 
 /** Returns a column of the cohort, or says that the option `asked` cannot work without it. */
@@ -83,4 +92,22 @@ export function ageSexStrata(cohort: Cohort): { values: Int32Array; count: numbe
     adjustments.push(by);
   }
   return { values, count, adjustments };
+}
+
+const MOST_STRATA = 100;
+
+/** The strata that have any visit. Tells of the visits that are in none, and refuses too many to show side by side. */
+export function strataInUse({ column, values }: Strata, task: Task): number[] {
+  const present = new Set(values);
+  if (present.delete(-1)) {
+    const unknown = values.reduce((count, value) => count + Number(value < 0), 0);
+    task.onNotice?.(`${counted(unknown, "visit")} with no ${column} count in the totals, but in no stratum.`);
+  }
+  if (present.size === 0 || present.size > MOST_STRATA) {
+    throw new SequelaError(
+      (option) =>
+        `${option("by")} takes a column with 1 to ${MOST_STRATA} values, and ${column} has ${counted(present.size, "value")}.`,
+    );
+  }
+  return [...present].sort((a, b) => a - b);
 }

@@ -1,9 +1,9 @@
 import { selectCodes } from "../codes/selection.ts";
-import { DAYS_A_YEAR, periodOf } from "../support/duration.ts";
 import type { Task } from "../support/task.ts";
-import { type Cohort, NO_DAY, patientCount, visitCount } from "./cohort.ts";
+import { type Cohort, patientCount, visitCount } from "./cohort.ts";
 import { indexVisits, visitTests } from "./filter.ts";
-import type { CohortFilter } from "./options.ts";
+import { withFollowUp } from "./follow-up.ts";
+import type { CohortFilter, FollowUpOptions } from "./options.ts";
 import { selectVisits, type VisitTest } from "./select.ts";
 
 /**
@@ -20,7 +20,7 @@ function stepTest(cohort: Cohort, filter: CohortFilter & Task): VisitTest | unde
 }
 
 /** The cohort with the visits that the filter chooses marked as `studied`. Without a filter, itself. */
-export function markStudied(cohort: Cohort, filter: CohortFilter & Task): Cohort {
+function markStudied(cohort: Cohort, filter: CohortFilter & Task): Cohort {
   const isStudied = stepTest(cohort, filter);
   if (!isStudied) return cohort;
   const studied = new Uint8Array(visitCount(cohort));
@@ -30,36 +30,22 @@ export function markStudied(cohort: Cohort, filter: CohortFilter & Task): Cohort
   return { ...cohort, studied };
 }
 
-/** Follow-up ends with the filters, so a death beyond them is as unknown as the visits that came before it. */
-function deathsWithin(cohort: Cohort, ends: Int32Array, { until, maxAge }: CohortFilter): Int32Array | undefined {
-  const { deathDays, days, ages, patientStarts } = cohort;
-  if (!days) return deathDays;
-  const endDay = until === undefined ? NO_DAY : periodOf(until)[1];
-  return deathDays?.map((death, patient) => {
-    const last = ends[patient] - 1;
-    if (last < 0 || death <= days[last]) return death;
-    const isTooOld = ages && maxAge !== undefined && ages[last] + (death - days[last]) / DAYS_A_YEAR >= maxAge + 1;
-    return isTooOld || death >= endDay || ends[patient] < patientStarts[patient + 1] ? NO_DAY : death;
-  });
+/** Whole histories, with the visits that the filters choose marked as `studied`, and with their follow-up. */
+export function followCohort(histories: Cohort, options: FollowUpOptions & Task): Cohort {
+  return withFollowUp(markStudied(histories, options), options);
 }
 
-/**
- * The visits that the filter chooses, marked as `studied`, with all that came before them: without that, an old disease
- * would pass for new. Without a filter, the cohort itself.
- */
-export function studyOf(cohort: Cohort, filter: CohortFilter): Cohort {
-  const chosen = markStudied(cohort, { ...filter, onNotice: undefined });
-  if (chosen === cohort) return cohort;
-  const { studied, patientStarts } = chosen;
+/** Of a followed cohort, the visits that are `studied` and all before them: without those, an old disease would pass for new. */
+export function studyOf(cohort: Cohort, { indexDisease }: CohortFilter): Cohort {
+  const { studied, patientStarts } = cohort;
+  if (!studied) return cohort;
   const ends = patientStarts.subarray(1).map((end, patient) => {
     let visit = end;
     while (visit > patientStarts[patient] && !studied?.[visit - 1]) visit--;
     return visit > patientStarts[patient] ? visit : 0;
   });
-  const { indexDisease } = filter;
   const isIndex = indexDisease === undefined ? undefined : selectCodes(indexDisease, cohort.vocabulary, "indexDisease");
-  const marked = { ...chosen, isIndex, deathDays: deathsWithin(cohort, ends, filter) };
-  return selectVisits(marked, (visit, patient) => visit < ends[patient]);
+  return selectVisits({ ...cohort, isIndex }, (visit, patient) => visit < ends[patient]);
 }
 
 /** Without the visits that are only history. */

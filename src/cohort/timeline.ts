@@ -1,6 +1,6 @@
 import { ICD_VERSIONS } from "../codes/icd.ts";
 import type { IcdVersion } from "../codes/vocabulary.ts";
-import { type Cohort, NO_DAY, patientCount } from "./cohort.ts";
+import { type Cohort, patientCount } from "./cohort.ts";
 
 /**
  * One patient's visits in one ICD version, so that a disease recoded in another is never taken for new. Every analysis
@@ -29,15 +29,17 @@ export function keepsVersion({ patientStarts }: Cohort, { patient, visits }: Tim
   return visits[step] === (step === 0 ? patientStarts[patient] : visits[step - 1] + 1);
 }
 
-/** The day of death, where it is known, else of the last visit. */
-export function followUpEnd({ days, deathDays, patientStarts }: Cohort, patient: number): number {
-  const death = deathDays?.[patient] ?? NO_DAY;
-  return death === NO_DAY ? (days as Int32Array)[patientStarts[patient + 1] - 1] : death;
+/** The step after the last of the episode that begins at `step`: visits of one day, or before a discharge, are one. */
+export function episodeEnd({ days, followUp }: Cohort, { visits }: Timeline, step: number): number {
+  const ends = followUp?.from ?? days;
+  let next = step + 1;
+  while (days && ends && next < visits.length && days[visits[next]] <= ends[visits[next - 1]]) next++;
+  return next;
 }
 
 /** Every patient's timelines. Only the items that pass `counts` are onsets. */
 export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean = () => true): Generator<Timeline> {
-  const { patientStarts, visitStarts, items, versions, studied } = cohort;
+  const { patientStarts, visitStarts, items, versions, studied, days, followUp } = cohort;
   const lastSeenIn = new Int32Array(cohort.vocabulary.codes.length).fill(-1);
   let serial = 0;
 
@@ -63,8 +65,9 @@ export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean =
       knownAfter.push(onsets.length);
       isStudied.push(studied?.[visit] !== 0);
       continues.push(false);
-      if (step > 0)
-        continues[step - 1] = isStudied[step - 1] && isStudied[step] && keepsVersion(cohort, timeline, step);
+      if (step > 0 && isStudied[step - 1] && isStudied[step] && keepsVersion(cohort, timeline, step)) {
+        continues[step - 1] = !followUp || !days || days[visit] <= followUp.until[visit - 1];
+      }
     }
     return timeline;
   }

@@ -1,6 +1,8 @@
 import { type Cohort, patientCount } from "../cohort/cohort.ts";
 import { studiedPart, studyOf } from "../cohort/study.ts";
-import { chooseQuestion } from "../prediction/question.ts";
+import { answerFor } from "../prediction/periods.ts";
+import { chooseQuestions } from "../prediction/question.ts";
+import type { Question } from "../prediction/types.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { compareMethods } from "./compare.ts";
@@ -9,16 +11,20 @@ import { type FittedModel, type LearnedMethods, learnMethods, methodsOfModel } f
 import type { EvaluationOptions } from "./options.ts";
 import { splitCohort, splitsGiven } from "./split.ts";
 import { heldOutMethods, refuseTooFew, testSetOf } from "./test-set.ts";
-import { inPoints } from "./wording.ts";
+import { calibrationCautions, inPoints } from "./wording.ts";
 
 /** Where one split tests too few patients, and learning is quick, every patient is tested in turn. */
 const FOLDS_FOR_SMALL_DATA = { folds: 5, belowTested: 100, upToPatients: 5000 };
 
-/** Learns every method from one side of whole histories and tests it on the other, at the steps that the filters choose. */
-export async function evaluateCohort(histories: Cohort, options: EvaluationOptions & Task): Promise<Evaluation> {
+/** Learns every method from one side of a followed cohort and tests it on the other, at the steps that the filters choose. */
+export async function evaluateCohort(
+  histories: Cohort,
+  options: EvaluationOptions & Task,
+  asked?: Question,
+): Promise<Evaluation> {
   const cohort = studyOf(histories, options);
   let folds = splitCohort(cohort, options);
-  const question = chooseQuestion(folds[0].train, options);
+  const question = asked ?? chooseQuestions(folds[0].train, options)[0];
   let testSet = testSetOf(folds, question, options);
   const small = FOLDS_FOR_SMALL_DATA;
   if (
@@ -43,7 +49,7 @@ export async function evaluateCohort(histories: Cohort, options: EvaluationOptio
   );
   const comparison = await compareMethods(methods, testSet.cases, options);
   const [{ weights }] = learned;
-  const notes = [...testSet.notes];
+  const notes = [...calibrationCautions(comparison), ...testSet.notes];
   if (learned[0].methods.every(({ name }) => name !== "backoff-unweighted")) {
     const why = weights === "none" ? "There are no weights" : "No weighted threshold applied";
     notes.push(`${why}, so back-off and ARM use the same rules and differ only in how they match them.`);
@@ -79,18 +85,23 @@ export async function evaluateModel(
 ): Promise<Evaluation> {
   const cohort = studyOf(histories, options);
   const known = inPoints(shareKnown(model, studiedPart(cohort)));
-  const { question } = model.predictor;
+  const { question } = answerFor(model.predictor, options.horizon?.[0]);
   // Refuses data that cannot answer the model's question, such as a horizon without dates.
-  chooseQuestion(cohort, { target: question.target, horizon: question.horizonDays });
+  chooseQuestions(cohort, {
+    target: question.target,
+    horizon: question.horizonDays === undefined ? undefined : [question.horizonDays],
+  });
   const testSet = testSetOf([{ test: cohort }], question, options);
   refuseTooFew(testSet, "Give more data.");
-  const methods = heldOutMethods(testSet, [methodsOfModel(model)]);
+  const methods = heldOutMethods(testSet, [methodsOfModel(model, question)]);
+  const comparison = await compareMethods(methods, testSet.cases, options);
   return {
     question,
     split: { by: "model", trainPatients: model.provenance.cohort.patients, testPatients: testSet.patients },
     weights: model.weights.mode,
-    ...(await compareMethods(methods, testSet.cases, options)),
+    ...comparison,
     notes: [
+      ...calibrationCautions(comparison),
       ...testSet.notes,
       `The model knows the codes of ${known}% of these diagnoses. A new disease that it does not know is a miss.`,
       "These figures are too good if the model was fitted to any of these patients.",

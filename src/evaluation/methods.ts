@@ -28,9 +28,16 @@ export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; sec
   return { result, seconds: (performance.now() - start) / 1000 };
 }
 
-export function fittedMethods(coding: Coding, parts: PredictorParts): [frequency: Method, combined: Method] {
+export function fittedMethods(
+  coding: Coding,
+  parts: PredictorParts,
+  horizon?: number,
+): [frequency: Method, combined: Method] {
   const model = { coding, diseases: [], links: { links: [] }, predictor: parts };
-  const methodOf = (name: "frequency" | "combined"): Method => ({ name, predict: PREDICTION_METHODS[name](model) });
+  const methodOf = (name: "frequency" | "combined"): Method => {
+    const predict = PREDICTION_METHODS[name](model);
+    return { name, predict: (history, options) => predict(history, { ...options, horizon }) };
+  };
   return [methodOf("frequency"), methodOf("combined")];
 }
 
@@ -49,8 +56,8 @@ export interface FittedModel {
 }
 
 /** The methods that `predict` offers with this model. */
-export function methodsOfModel({ coding, predictor, rules }: FittedModel): Method[] {
-  const [frequency, combined] = fittedMethods(coding, predictor);
+export function methodsOfModel({ coding, predictor, rules }: FittedModel, { horizonDays }: Question): Method[] {
+  const [frequency, combined] = fittedMethods(coding, predictor, horizonDays);
   return [frequency, ruleMethod("backoff", coding, rules), combined];
 }
 
@@ -93,11 +100,11 @@ export async function learnRuleMethods(histories: Cohort, options: EvaluationOpt
 /** Every method, learned from `train` alone: the baseline first, the controls last. */
 export async function learnMethods(
   train: Cohort,
-  { target }: Question,
+  question: Question,
   options: EvaluationOptions & Task,
 ): Promise<LearnedMethods> {
   const { methods, weights } = await learnRuleMethods(train, options);
-  const fitted = await timed(() => trainPredictor(train, { ...options, target, onNotice: undefined }));
+  const fitted = await timed(() => trainPredictor(train, { ...options, onNotice: undefined }, [question]));
   const [frequency, combined] = fittedMethods(train.vocabulary.coding, fitted.result);
   const [arm, rar, backoff, ...controls] = methods;
   return {

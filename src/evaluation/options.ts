@@ -1,4 +1,4 @@
-import type { CohortFilter } from "../cohort/options.ts";
+import type { FollowUpOptions } from "../cohort/options.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { optionGroup, type Parsed } from "../options/declare.ts";
 import { DATE, fraction, SWITCH, wholeNumber } from "../options/values.ts";
@@ -46,7 +46,7 @@ export const EVALUATION_OPTIONS = {
 
 export type SplitOptions = Parsed<typeof SPLIT_OPTIONS>;
 export type EvaluationOptions = Parsed<typeof EVALUATION_OPTIONS> &
-  CohortFilter &
+  FollowUpOptions &
   MiningOptions &
   WeightOptions &
   PredictorOptions;

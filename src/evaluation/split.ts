@@ -1,7 +1,9 @@
-import { type Cohort, NO_DAY, patientCount, visitCount } from "../cohort/cohort.ts";
+import { type Cohort, patientCount, visitCount } from "../cohort/cohort.ts";
+import { followedUntil } from "../cohort/follow-up.ts";
 import { selectVisits } from "../cohort/select.ts";
 import { required } from "../cohort/strata.ts";
 import { studiedPart } from "../cohort/study.ts";
+import type { TestCase } from "../prediction/recorded-histories.ts";
 import type { Question } from "../prediction/types.ts";
 import { periodOf } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
@@ -38,14 +40,12 @@ function splitByDate(cohort: Cohort, date: string): Sides {
   const days = required(cohort.days, "splitDate", "date");
   const [firstTestDay] = periodOf(date);
   const train = selectVisits(cohort, (visit) => days[visit] < firstTestDay);
-  const test = selectVisits(cohort, (_visit, patient) => days[cohort.patientStarts[patient + 1] - 1] >= firstTestDay);
   if (patientCount(studiedPart(train)) === 0)
     throw new SequelaError((option) => `No visit is before ${date}. Give a later ${option("splitDate")}.`);
-  if (patientCount(test) === 0)
+  if (visitCount(train) === visitCount(cohort))
     throw new SequelaError((option) => `Every visit is before ${date}. Give an earlier ${option("splitDate")}.`);
-  // A later death was not known on that date.
-  const deathDays = train.deathDays?.map((day) => (day < firstTestDay ? day : NO_DAY));
-  return { train: { ...train, deathDays }, test, firstTestDay };
+  // Those who never came back are tested too, or the future would choose the patients.
+  return { train: followedUntil(train, firstTestDay - 1), test: cohort, firstTestDay };
 }
 
 /** The two sides of each fold. Without `folds` there is one. */
@@ -57,10 +57,14 @@ export function splitCohort(cohort: Cohort, options: SplitOptions): Sides[] {
 }
 
 /** Whether all that is to be predicted from this visit lies on the test side. */
-export function isHeldOut({ days }: Cohort, visit: number, question: Question, firstTestDay?: number): boolean {
+export function isHeldOut(
+  { days }: Cohort,
+  { visit, day }: TestCase,
+  { target }: Question,
+  firstTestDay?: number,
+): boolean {
   if (firstTestDay === undefined || !days) return true;
-  const isAboutNextVisit = question.target === "next-visit" && question.horizonDays === undefined;
-  return days[isAboutNextVisit ? visit + 1 : visit] >= firstTestDay;
+  return (day ?? days[target === "next-visit" ? visit + 1 : visit]) >= firstTestDay;
 }
 
 /** The test side, or as many of its patients as fit the limit: more would cost time and hardly narrow an interval. */

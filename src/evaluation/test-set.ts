@@ -1,3 +1,4 @@
+import { describeFollowUp } from "../cohort/follow-up-summary.ts";
 import { allowedSides, CONSEQUENT } from "../mining/constraints.ts";
 import { listLength } from "../prediction/eligibility.ts";
 import { testCases } from "../prediction/recorded-histories.ts";
@@ -40,8 +41,9 @@ export function testSetOf(
   const foldOf = new Map<PatientHistory, number>();
   for (const [fold, { test, firstTestDay }] of folds.entries()) {
     const sample = sampleOf(test, options, notes);
-    for (const { patient, visit, history, outcome } of testCases(sample, question)) {
-      if (!isHeldOut(sample, visit, question, firstTestDay)) continue;
+    for (const each of testCases(sample, question)) {
+      if (!isHeldOut(sample, each, question, firstTestDay)) continue;
+      const { patient, history, outcome } = each;
       const allowed = outcome.filter((code) => !barred.has(code));
       cases.push({ patient: patient * folds.length + fold, history, outcome: allowed });
       if (folds.length > 1) foldOf.set(history, fold);
@@ -49,7 +51,11 @@ export function testSetOf(
   }
   const scored = scoredCases(cases);
   if (barred.size > 0) notes.add("For every method, only the codes that a rule's consequent may hold were counted.");
-  if (question.horizonDays !== undefined) notes.add("Only visits followed to the horizon, or to death, were tested.");
+  const { followUpSummary } = folds[0].test;
+  if (question.horizonDays !== undefined && followUpSummary) {
+    notes.add("Predictions were made at visits and on days between them, wherever the whole period could be followed.");
+    notes.add(describeFollowUp(followUpSummary));
+  }
   if (scored.length < FEW_CASES) notes.add("With so few cases, differences between the methods may well be chance.");
   return { cases, foldOf, patients: countPatients(cases, scored), barred, notes: [...notes] };
 }

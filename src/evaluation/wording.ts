@@ -1,3 +1,4 @@
+import { formatChance } from "../prediction/wording.ts";
 import type { Estimate } from "../statistics/normal.ts";
 import { withCommas } from "../support/wording.ts";
 import type { Evaluation, Split, WeightEffect } from "./evaluation.ts";
@@ -49,4 +50,26 @@ export function weightVerdict({ weightEffects }: Pick<Evaluation, "weightEffects
     return `with ${matchingOf(effect)} they ${effectOf(difference)}, at ${describeDifference(difference)} points`;
   });
   return `Weights against as many unweighted rules, by hit rate at ${VERDICT_LENGTH}: ${findings.join("; ")}.`;
+}
+
+/** Predictions are poorly calibrated beyond this factor either way. */
+const TOLERATED_FACTOR = 1.25;
+/** In Poisson errors. It is high, since one onset decides several of a patient's cases. */
+const BEYOND_CHANCE = 4;
+
+/** A sentence, if the combined prediction's chances were clearly off, over all or among the highest. */
+export function calibrationCautions({ methods }: Pick<Evaluation, "methods">): string[] {
+  const bins = methods.find(({ name }) => name === "combined")?.calibration?.bins ?? [];
+  const parts = { "its highest chances": bins.slice(-1), "the chances that it listed": bins };
+  for (const [which, own] of Object.entries(parts)) {
+    const total = (side: "predicted" | "observed"): number => own.reduce((sum, bin) => sum + bin[side] * bin.size, 0);
+    const [low, high] = [total("predicted"), total("observed")].sort((a, b) => a - b);
+    if (high <= TOLERATED_FACTOR * low || high - low < BEYOND_CHANCE * Math.sqrt(high)) continue;
+    const size = own.reduce((sum, bin) => sum + bin.size, 0);
+    const [predicted, observed] = [total("predicted"), total("observed")].map((count) => formatChance(count / size));
+    return [
+      `This model is poorly calibrated: in testing, ${which} averaged ${predicted}, and ${observed} came true. Trust the order of a list more than its figures.`,
+    ];
+  }
+  return [];
 }

@@ -123,13 +123,13 @@ export async function readSource<T>(
     said.add(text);
   };
   const task = { signal: options.signal, onProgress: options.onProgress, onNotice };
-  const { map = {}, stratum, table, skipBadRows = false } = options;
+  const { map = {}, stratum, table, dateOrder, skipBadRows = false } = options;
   const codeSystem = options.codeSystem === "auto" ? undefined : options.codeSystem;
   for (;;) {
     const session = stack.use(new Session({ ...options, ...task }));
     const files = new OpenFiles(session, options, repairs);
     const context: SourceContext = {
-      ...{ session, task, map, stratum, table, skipBadRows, codeSystem },
+      ...{ session, task, map, stratum, table, skipBadRows, dateOrder, codeSystem },
       openTable: (path, name) => files.open(path, name ?? path),
       checkRows: () => files.checkRows(),
     };

@@ -2,10 +2,9 @@ import { availableParallelism } from "node:os";
 import { PooledRiskRatios } from "../statistics/mantel-haenszel.ts";
 import { alongside, startWorker } from "../support/workers.ts";
 import { bucketsOf, runOfEach } from "./buckets.ts";
-import type { Candidates, Search } from "./candidates.ts";
+import type { Pairs, Search } from "./candidates.ts";
 import { type Comparison, compareStrata } from "./compare-strata.ts";
-import type { FollowUp } from "./follow-up.ts";
-import { STRATUM_COUNT } from "./step-strata.ts";
+import type { Steps } from "./steps.ts";
 
 /** About a fifth of a second's work: for less, a thread is not worth starting. */
 const LEAST_TABLES_A_THREAD = 30_000_000;
@@ -13,8 +12,8 @@ const LEAST_TABLES_A_THREAD = 30_000_000;
 const MOST_THREADS = 8;
 
 /** By item: the most tables that the pairs which lead to it can have. */
-function tableCounts({ onsets }: FollowUp, { starts }: Candidates, strata: number): Float64Array {
-  return Float64Array.from(onsets, (count, to) => Math.min(count, strata) * (starts[to + 1] - starts[to]));
+function tableCounts({ outcomes }: Steps, { starts }: Pairs, strata: number): Float64Array {
+  return outcomes.map((count, to) => Math.min(count, strata) * (starts[to + 1] - starts[to]));
 }
 
 /** Gives each item to the thread with the least to do so far. */
@@ -32,18 +31,14 @@ async function compareInThreads(comparison: Comparison, threads: number, search:
   await alongside(workers, () => compareStrata(comparison, 0, search), search);
 }
 
-/** The Mantel-Haenszel risk ratio of every candidate. */
-export async function adjustPairs(
-  followUp: FollowUp,
-  candidates: Candidates,
-  search: Search,
-): Promise<PooledRiskRatios> {
-  const ratios = new PooledRiskRatios(candidates.from.length);
-  const strata = bucketsOf(followUp.strata, STRATUM_COUNT);
-  const tables = tableCounts(followUp, candidates, strata.starts.length - 1);
+/** The Mantel-Haenszel ratio of each pair. */
+export async function adjustPairs(steps: Steps, pairs: Pairs, search: Search): Promise<PooledRiskRatios> {
+  const ratios = new PooledRiskRatios(pairs.from.length);
+  const strata = bucketsOf(steps.strata, steps.stratumCount);
+  const tables = tableCounts(steps, pairs, strata.starts.length - 1);
   const worthStarting = Math.floor(tables.reduce((sum, count) => sum + count, 0) / LEAST_TABLES_A_THREAD);
   const threads = Math.max(1, Math.min(search.threads ?? availableParallelism(), worthStarting, MOST_THREADS));
-  const [stepPatients, owners] = [runOfEach(followUp.stepStarts), shareOut(tables, threads)];
-  await compareInThreads({ followUp, candidates, strata, stepPatients, owners, sums: ratios.sums }, threads, search);
+  const [stepPatients, owners] = [runOfEach(steps.stepStarts), shareOut(tables, threads)];
+  await compareInThreads({ steps, pairs, strata, stepPatients, owners, sums: ratios.sums }, threads, search);
   return ratios;
 }

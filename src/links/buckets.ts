@@ -6,12 +6,12 @@ export interface Buckets {
   members: Int32Array;
 }
 
-/** The indexes of `keys`, in a bucket for each key that occurs. Threads can share them. */
+/** The indexes of `keys`, in a bucket for each key that occurs and is not negative. Threads can share them. */
 export function bucketsOf(keys: Int32Array, keyCount: number): Buckets {
   const sizes = tally(keys, keyCount);
   const next = startsOfRuns(sizes);
   const members = sharedInts(keys.length);
-  for (let i = 0; i < keys.length; i++) members[next[keys[i]]++] = i;
+  for (let i = 0; i < keys.length; i++) if (keys[i] >= 0) members[next[keys[i]]++] = i;
   const used = indexesWhere(keyCount, (key) => sizes[key] > 0);
   return { starts: startsOfRuns(gather(sizes, used)), members };
 }

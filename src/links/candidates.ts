@@ -1,14 +1,19 @@
 import { checkpoint, type Task } from "../support/task.ts";
-import { startsOfRuns, withRoom } from "../support/typed-arrays.ts";
-import type { FollowUp } from "./follow-up.ts";
+import { gather, startsOfRuns, withRoom } from "../support/typed-arrays.ts";
 import { checkListFits, checkPairsFit } from "./limits.ts";
 import type { LinkOptions } from "./options.ts";
+import type { RecordIndex } from "./record-index.ts";
+import type { Steps } from "./steps.ts";
 
-/** The pairs A ⇒ B with enough cases to be tested. Those of item B run from `starts[B]` up to `starts[B + 1]`. */
-export interface Candidates {
+/** Pairs A ⇒ B. Those of item B run from `starts[B]` up to `starts[B + 1]`. */
+export interface Pairs {
   starts: Int32Array;
-  /** By pair: A, ascending within each B, and the cases. */
+  /** By pair: A, ascending within each B. */
   from: Int32Array;
+}
+
+/** The pairs with enough cases to be tested. */
+export interface Candidates extends Pairs {
   cases: Int32Array;
   /**
    * The family of their q-values. Choosing pairs by their cases favours the lucky, so near misses, with a quarter of
@@ -24,18 +29,30 @@ export interface Search extends LinkOptions, Task {
   mayFollow: Uint8Array;
 }
 
-/** For each onset of each item, the first and the end of the records to which its step was exposed. */
-function exposuresByOnset(followUp: FollowUp): { starts: Int32Array; ranges: Int32Array } {
-  const { items, recordStarts, stepStarts, knownEnds, onsetEnds, expiredEnds } = followUp;
-  const starts = startsOfRuns(followUp.onsets);
+/** Some of the pairs, given by their numbers in ascending order. */
+export function selectPairs({ starts, from }: Pairs, chosen: Int32Array): Pairs {
+  let next = 0;
+  const firstChosenFrom = (start: number): number => {
+    while (next < chosen.length && chosen[next] < start) next++;
+    return next;
+  };
+  return { starts: starts.map(firstChosenFrom), from: gather(from, chosen) };
+}
+
+/** For each onset of each item, the first and the end of the records to which any of its steps was exposed. */
+function exposuresByOnset(steps: Steps, onsets: Int32Array): { starts: Int32Array; ranges: Int32Array } {
+  const { items, recordStarts, stepStarts, knownEnds, onsetEnds, expiredEnds } = steps;
+  const starts = startsOfRuns(onsets);
   const next = starts.slice();
   const ranges = new Int32Array(2 * starts[starts.length - 1]);
   for (let patient = 0; patient + 1 < stepStarts.length; patient++) {
-    for (let step = stepStarts[patient]; step < stepStarts[patient + 1]; step++) {
-      for (let record = knownEnds[step]; record < onsetEnds[step]; record++) {
+    const end = stepStarts[patient + 1];
+    for (let step = stepStarts[patient], last = step, record = 0; step < end; step++) {
+      for (record = Math.max(record, knownEnds[step]); record < onsetEnds[step]; record++) {
+        while (last + 1 < end && knownEnds[last + 1] <= record) last++;
         const at = 2 * next[items[record]]++;
         ranges[at] = expiredEnds ? expiredEnds[step] : recordStarts[patient];
-        ranges[at + 1] = knownEnds[step];
+        ranges[at + 1] = knownEnds[last];
       }
     }
   }
@@ -55,12 +72,12 @@ function countItems(items: Int32Array, ranges: Int32Array, counts: Int32Array, l
 }
 
 /** Counts the cases of one B at a time, so that memory goes only to the pairs that have enough. */
-export async function findCandidates(followUp: FollowUp, search: Search): Promise<Candidates> {
-  const { cohortItems } = followUp;
+export async function findCandidates({ episodes, steps, onsets }: RecordIndex, search: Search): Promise<Candidates> {
+  const { cohortItems } = episodes;
   const { minCount, trajectories } = search;
   // Any link may be the other half of a chain.
   const allows = (ends: Uint8Array, item: number): boolean => trajectories || ends[cohortItems[item]] === 1;
-  const exposures = exposuresByOnset(followUp);
+  const exposures = exposuresByOnset(steps, onsets);
   const counts = new Int32Array(cohortItems.length);
   const starts = new Int32Array(cohortItems.length + 1);
   let [from, cases] = [new Int32Array(0), new Int32Array(0)];
@@ -72,10 +89,10 @@ export async function findCandidates(followUp: FollowUp, search: Search): Promis
   }
 
   for (let to = 0; to < cohortItems.length; starts[++to] = size) {
-    if (!allows(search.mayFollow, to) || followUp.onsets[to] < minCount) continue;
+    if (!allows(search.mayFollow, to) || onsets[to] < minCount) continue;
     const ranges = exposures.ranges.subarray(2 * exposures.starts[to], 2 * exposures.starts[to + 1]);
     await checkpoint(search, "Counting onsets", (2 * exposures.starts[to]) / exposures.ranges.length);
-    const hopeful = countItems(followUp.items, ranges, counts, Math.ceil(minCount / 4));
+    const hopeful = countItems(steps.items, ranges, counts, Math.ceil(minCount / 4));
     if (from.length < size + hopeful.length) {
       checkRoom();
       [from, cases] = [withRoom(from, size + hopeful.length), withRoom(cases, size + hopeful.length)];

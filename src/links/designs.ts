@@ -2,21 +2,40 @@ import { ICD_VERSIONS, icdOfPrinted } from "../codes/icd.ts";
 import { excludedItems } from "../codes/selection.ts";
 import { isDisease } from "../codes/traits.ts";
 import { AROSE_IN_STAY, type Cohort, patientCount, patientsByItem, visitCount } from "../cohort/cohort.ts";
+import { requiredFollowUp } from "../cohort/follow-up.ts";
 import type { CohortFilter } from "../cohort/options.ts";
 import { required } from "../cohort/strata.ts";
 import type { Task } from "../support/task.ts";
-import { COUNTED, type Design, FOLLOWED, IGNORED } from "./follow-up.ts";
-import type { Onset } from "./link.ts";
+import type { Measure } from "./link.ts";
 import type { LinkOptions } from "./options.ts";
+
+/** Which comparison to make, and which diagnoses to follow through it. */
+export interface Design {
+  measure: Measure;
+  /** Follows one ICD version alone. */
+  version?: number;
+  /** By item: IGNORED, COUNTED or FOLLOWED. */
+  roles: Uint8Array;
+  /** The first records of the followed items in the whole cohort. */
+  mostRecords: number;
+  withinDays?: number;
+  washoutDays: number;
+}
+
+export const IGNORED = 0;
+/** Counts as an earlier diagnosis, but is in no link. */
+const COUNTED = 1;
+export const FOLLOWED = 2;
 
 type Options = LinkOptions & CohortFilter & Task;
 
-/** The kinds of onset that the data can put in order. */
-function onsetsOf(cohort: Cohort): Onset[] {
-  const onsets: Onset[] = [];
-  if (cohort.order !== "none" && visitCount(cohort) > patientCount(cohort)) onsets.push("later-visit");
-  if (cohort.admissionFlags?.includes(AROSE_IN_STAY)) onsets.push("same-stay");
-  return onsets;
+/** The comparisons that the data allows. */
+function measuresOf(cohort: Cohort): Measure[] {
+  const measures: Measure[] = [];
+  if (cohort.order !== "none" && visitCount(cohort) > patientCount(cohort))
+    measures.push(cohort.followUp ? "rate" : "later");
+  if (cohort.admissionFlags?.includes(AROSE_IN_STAY)) measures.push("stay");
+  return measures;
 }
 
 /** Why there is no design, and what would help. */
@@ -41,11 +60,12 @@ function rolesOf(cohort: Cohort, patientCounts: Int32Array, minCount: number, op
   );
 }
 
-/** One design for each kind of onset and, where the data mixes them, each ICD version. */
+/** One design for each measure and, where the data mixes them, each ICD version. */
 export function designsOf(cohort: Cohort, options: Options): Design[] {
   const { codes, coding } = cohort.vocabulary;
   const { minCount, within: withinDays, washout: washoutDays = 0 } = options;
-  if (withinDays || washoutDays) required(cohort.days, withinDays ? "within" : "washout", "date");
+  if (withinDays) requiredFollowUp(cohort, "within");
+  if (washoutDays) required(cohort.days, "washout", "date");
   const patientCounts = patientsByItem(cohort);
   const roles = rolesOf(cohort, patientCounts, minCount, options);
   const mostRecords = patientCounts.reduce((sum, count, item) => (roles[item] === FOLLOWED ? sum + count : sum), 0);
@@ -54,5 +74,5 @@ export function designsOf(cohort: Cohort, options: Options): Design[] {
   const rolesIn = (version: number): Uint8Array =>
     roles.map((role, item) => ((icdOfPrinted(codes[item], coding)?.version ?? 10) === version ? role : IGNORED));
   const scopes = cohort.versions ? ICD_VERSIONS.map((version) => ({ version, roles: rolesIn(version) })) : [{ roles }];
-  return onsetsOf(cohort).flatMap((onset) => scopes.map((scope) => ({ ...shared, ...scope, onset })));
+  return measuresOf(cohort).flatMap((measure) => scopes.map((scope) => ({ ...shared, ...scope, measure })));
 }

@@ -6,10 +6,11 @@ import type { NameOption } from "../support/option-names.ts";
 import { withCommas } from "../support/wording.ts";
 import type { LinkOptions } from "./options.ts";
 
-const BYTES_A_FIRST_RECORD = 28;
-const BYTES_A_VISIT = 24;
+const BYTES_A_FIRST_RECORD = 36;
+/** Its episode, and about three steps. */
+const BYTES_A_VISIT = 110;
 /** A pair's pooled sums, and its p and q. */
-const BYTES_A_PAIR = 80;
+const BYTES_A_PAIR = 88;
 /** The object, and its row in a table. */
 const BYTES_A_ROW = 700;
 /** Fewer pairs or rows than this always fit. */

@@ -4,6 +4,16 @@ import type { Link, Trajectory } from "./link.ts";
 /** Names by printed code. */
 export type Names = Readonly<Record<string, string>>;
 
+/** Four columns for each subgroup, then the test of their difference. Every link has the same subgroups. */
+function subgroupColumns([first]: readonly Link[]): Record<string, (link: Link) => number | undefined> {
+  if (!first?.subgroups) return {};
+  const figures = { count: "count", risk_ratio: "value", risk_ratio_low: "low", risk_ratio_high: "high" } as const;
+  const columns = first.subgroups.flatMap(({ label }, group) =>
+    Object.entries(figures).map(([name, key]) => [`${name}_${label}`, (link: Link) => link.subgroups?.[group][key]]),
+  );
+  return { ...Object.fromEntries(columns), heterogeneity_p: (link) => link.heterogeneityP };
+}
+
 export function linkTable(links: readonly Link[], names: Names): Table {
   return tableOf(links, {
     from: (link) => link.from,
@@ -26,6 +36,12 @@ export function linkTable(links: readonly Link[], names: Names): Table {
     established: (link) => String(link.established),
     from_name: (link) => names[link.from],
     to_name: (link) => names[link.to],
+    measure: (link) => link.measure,
+    baseline_risk: (link) => link.baselineRisk,
+    risk_days: (link) => link.riskDays,
+    person_years: (link) => link.personYears,
+    contact_could_explain: (link) => String(link.contactCouldExplain),
+    ...subgroupColumns(links),
   });
 }
 

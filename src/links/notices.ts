@@ -1,19 +1,21 @@
+import { describeFollowUp } from "../cohort/follow-up-summary.ts";
 import type { Wording } from "../support/option-names.ts";
 import { counted, listed, withCommas } from "../support/wording.ts";
 import type { Adjustment, Followed, LinkResult } from "./link.ts";
 
-const WANTED: readonly Adjustment[] = ["age", "sex", "time between visits"];
+const WANTED: readonly Adjustment[] = ["age", "sex"];
 
-function describeFollowed({ onset, version, patients, steps }: Followed): string {
-  const through =
-    onset === "same-stay"
-      ? `${counted(steps, "stay")} with present-on-admission flags`
-      : counted(steps, "return visit");
-  return `${counted(patients, "patient")} through ${through}${version ? ` in ICD-${version}` : ""}`;
+function describeFollowed({ measure, version, patients, extent }: Followed): string {
+  const through = {
+    rate: `for ${counted(Math.round(extent), "person-year")}`,
+    later: `from ${counted(extent, "visit")} with a new diagnosis`,
+    stay: `through ${counted(extent, "stay")} with present-on-admission flags`,
+  };
+  return `${counted(patients, "patient")} ${through[measure]}${version ? ` in ICD-${version}` : ""}`;
 }
 
 /** Who was followed, and which adjustments the data did and did not allow. */
-export function describeAnalysis({ followed, adjustments, tested, uncompared }: LinkResult): Wording[] {
+export function describeAnalysis({ followed, adjustments, tested, uncompared, followUp }: LinkResult): Wording[] {
   const years = [...new Set(followed.map(({ ageBandYears }) => ageBandYears))].sort((a, b) => a - b).join("- or ");
   const made = adjustments.map((adjustment) => (adjustment === "age" ? `age (${years}-year bands)` : adjustment));
   const lacking = WANTED.filter((adjustment) => !adjustments.includes(adjustment));
@@ -21,6 +23,7 @@ export function describeAnalysis({ followed, adjustments, tested, uncompared }: 
     `Followed ${listed(followed.map(describeFollowed))}; ${counted(tested, "pair")} had enough cases to test.`,
     `Adjusted for ${listed(made)}.`,
   ];
+  if (followUp && followed.some(({ measure }) => measure !== "stay")) notices.push(describeFollowUp(followUp));
   if (lacking.length > 0) notices.push(`Not adjusted for ${listed(lacking, "or")}, which the data does not give.`);
   if (uncompared > 0) {
     notices.push(

@@ -1,4 +1,5 @@
 import { CODE_FILTER_OPTIONS } from "../codes/options.ts";
+import { STRATA_OPTIONS } from "../cohort/options.ts";
 import type { ResourceOptions } from "../options/common.ts";
 import { optionGroup, type Parsed } from "../options/declare.ts";
 import { CODES, period, SWITCH, wholeNumber } from "../options/values.ts";
@@ -9,7 +10,7 @@ export const LINK_SCOPE_OPTIONS = {
   ...optionGroup(
     { heading: "Links", recorded: true },
     {
-      within: { ...period(), help: "count B only this soon after A's first record, such as 90d or 1y" },
+      within: { ...period(), help: "count B, and give risks, only this long after A's first record, such as 90d" },
       washout: { ...period(0), help: "take what is recorded this soon after a patient's first visit as history" },
     },
   ),
@@ -27,6 +28,7 @@ export const LINK_OPTIONS = {
       trajectories: { ...SWITCH, help: "list chains A ⇒ B ⇒ C of established links, which run from A to C" },
     },
   ),
+  ...STRATA_OPTIONS,
   ...LINK_SCOPE_OPTIONS,
 };
 

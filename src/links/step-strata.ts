@@ -1,67 +1,66 @@
-import type { Cohort } from "../cohort/cohort.ts";
-import { bandOf, FINE_AGE_BANDS } from "../cohort/strata.ts";
+import { bandTable, FINE_AGE_BANDS } from "../cohort/strata.ts";
+import { DAYS_A_YEAR } from "../support/duration.ts";
+import type { Episodes } from "./episodes.ts";
 
-const VISIT_NUMBER_BANDS = [2, 3, 4, 5, 6, 8, 12, 20, 40];
-const GAP_BANDS = [8, 31, 92, 183, 366, 731, 1461];
+/** The days since the last visit at which a band ends. Each holds a whole number of months, however long those are. */
+export const GAP_BANDS = [31, 92, 184, 366, 731, 1461, 2557];
+export const gapBand = bandTable(GAP_BANDS);
+export const newDiagnosesBand = bandTable([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20]);
+export const visitBand = bandTable([2, 3, 4, 5, 6, 8, 12, 20, 40]);
+/** By years before the end of the data. */
+export const periodBand = bandTable(
+  [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 20, 25].map((years) => Math.round(years * DAYS_A_YEAR)),
+);
+const ageBand = bandTable(FINE_AGE_BANDS);
 /** Exact up to 30, where bands would leave frailty in; beyond that each band is a fifth wider than the last. */
-const DIAGNOSIS_BANDS = Array.from({ length: 50 }, (_, band) => (band < 30 ? band + 1 : 30 * 1.2 ** (band - 29)));
+const diagnosisBand = bandTable(
+  Array.from({ length: 50 }, (_, band) => (band < 30 ? band + 1 : 30 * 1.2 ** (band - 29))),
+);
 
-/** A stratum is five levels packed into one number. Earlier diagnoses take its lowest six bits. */
-const GAP = { shift: 6, mask: 7 };
-const VISIT = { shift: 9, mask: 15 };
-const SEX = { shift: 13, mask: 3 };
-const AGE = { shift: 15, mask: 31 };
-export const STRATUM_COUNT = 1 << 20;
+/** A stratum is six levels packed into one number. Earlier diagnoses take its lowest six bits. */
+export const DETAIL = { shift: 6, mask: 15 };
+const VISIT = { shift: 10, mask: 15 };
+const SEX = { shift: 14, mask: 3 };
+const AGE = { shift: 16, mask: 31 };
+export const PERIOD = { shift: 21, mask: 15 };
+const KEYS = 1 << 25;
 
 /** A stratum needs company to compare anything: with fewer steps than this on average, bands are widened. */
 const LEAST_MEAN_STEPS = 25;
 /** First what confounds least once the number of earlier diagnoses is equal. */
-const WIDENINGS = [VISIT, GAP, VISIT, AGE, VISIT, GAP, AGE];
+const WIDENINGS = [PERIOD, VISIT, PERIOD, VISIT, AGE, PERIOD, DETAIL, VISIT, PERIOD, DETAIL, AGE];
 
-/** What is known of a patient at the start of a step. */
-export interface StepStart {
-  patient: number;
-  visit: number;
-  /** 1 for the first visit. */
-  visitNumber: number;
-  earlierDiagnoses: number;
-}
-
-export function stratumOf({ ages, sexes }: Cohort, start: StepStart, gapDays: number): number {
-  const ageBand = ages ? bandOf(ages[start.visit], FINE_AGE_BANDS) : -1;
+/** The levels of a stratum that every design has, for a patient `days` after an episode. */
+export function stratumKey(episodes: Episodes, patient: number, episode: number, diagnoses: number, days = 0): number {
+  const { ages, sexes } = episodes.cohort;
+  const age = ages ? ages[episodes.lastVisits[episode]] + days / DAYS_A_YEAR : Number.NaN;
   return (
-    bandOf(start.earlierDiagnoses, DIAGNOSIS_BANDS) |
-    (bandOf(gapDays, GAP_BANDS) << GAP.shift) |
-    (bandOf(start.visitNumber, VISIT_NUMBER_BANDS) << VISIT.shift) |
-    ((sexes ? sexes[start.patient] : 0) << SEX.shift) |
-    ((ageBand < 0 ? AGE.mask : ageBand) << AGE.shift)
+    diagnosisBand(diagnoses) |
+    (visitBand(episode - episodes.episodeStarts[patient] + 1) << VISIT.shift) |
+    ((sexes ? sexes[episodes.cohortPatients[patient]] : 0) << SEX.shift) |
+    ((age >= 0 ? ageBand(age | 0) : AGE.mask) << AGE.shift)
   );
 }
 
-function distinctCount(strata: Int32Array): number {
-  const isSeen = new Uint8Array(STRATUM_COUNT);
-  let count = 0;
-  for (let step = 0; step < strata.length; step++) {
-    count += 1 - isSeen[strata[step]];
-    isSeen[strata[step]] = 1;
-  }
-  return count;
-}
-
 /**
- * Merges neighbouring bands of age, visit number and gap, in place, until the strata are large enough: a small cohort
- * would otherwise have nobody to compare. Sex and earlier diagnoses stay as they are. Returns the years in an age band.
+ * Replaces the keys by numbers from 0 up. Neighbouring bands are merged until the strata are large enough, since a small
+ * cohort would otherwise have nobody to compare; sex and earlier diagnoses stay as they are.
  */
-export function widenSparseStrata(strata: Int32Array): number {
+export function numberStrata(strata: Int32Array): { stratumCount: number; ageBandYears: number } {
+  // Only the pages that are written to take memory.
+  const numbers = new Int32Array(KEYS);
+  const keys: number[] = [];
+  for (let step = 0; step < strata.length; step++) if (numbers[strata[step]]++ === 0) keys.push(strata[step]);
+  let widened = keys;
   let ageBandYears = 5;
   for (const field of WIDENINGS) {
-    if (distinctCount(strata) * LEAST_MEAN_STEPS <= strata.length) break;
-    for (let step = 0; step < strata.length; step++) {
-      // Halving a level, rounded up, leaves the first band alone: infants, first visits and early returns.
-      const level = (strata[step] >> field.shift) & field.mask;
-      strata[step] -= (level >> 1) << field.shift;
-    }
+    if (new Set(widened).size * LEAST_MEAN_STEPS <= strata.length) break;
+    // Halving a level, rounded up, leaves the first band alone: infants, first visits and the first month.
+    widened = widened.map((key) => key - ((((key >> field.shift) & field.mask) >> 1) << field.shift));
     if (field === AGE) ageBandYears *= 2;
   }
-  return ageBandYears;
+  const places = new Map(Array.from(Int32Array.from(new Set(widened)).sort(), (key, place) => [key, place]));
+  for (const [i, key] of keys.entries()) numbers[key] = places.get(widened[i]) as number;
+  for (let step = 0; step < strata.length; step++) strata[step] = numbers[strata[step]];
+  return { stratumCount: places.size, ageBandYears };
 }

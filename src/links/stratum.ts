@@ -1,90 +1,100 @@
 import { withRoom } from "../support/typed-arrays.ts";
-import type { FollowUp } from "./follow-up.ts";
+import type { Steps } from "./steps.ts";
 
 const NONE = -1;
 
 // What a patient held in the stratum is a run of entries, each of these numbers.
 const PLACE = 0;
-/** In how many of the patient's last steps in the stratum the mark held. 0 ends the run. */
-const STEPS = 1;
+/** For how much of the patient's last time in the stratum the mark held. 0 ends the run. */
+const TIME = 1;
 const ENTRY = 2;
 
 // An item's holders, and its onsets, are a linked list of nodes, each of these numbers.
 const NEXT = 0;
 const RUN = 1;
-/** For a holder, the steps in which it held the item. For an onset, where in the run its step's entries end. */
+/** For a holder, the time for which it held the item. For an onset, where in the run its step's entries end. */
 const EXTENT = 2;
 const NODE = 3;
+
+/** How much the onset of a first record in a step counts for. */
+export type OnsetWeight = (step: number, record: number) => number;
 
 /**
  * One stratum at a time, laid out compactly so that it stays in the cache. A mark is an item that was known, or,
  * counted from `expiredMarks` on, one that had expired. Each mark that the stratum holds has a place, from 1 up.
+ * Time is in days, or in steps where those have no lengths.
  */
 export class Stratum {
   /** 0 where nothing can expire. */
   readonly expiredMarks: number;
   /** By mark: its place, or 0. */
   readonly places: Int32Array;
-  /** By place: the steps with the mark; and, after `focusOn`, those of them free of B and those in which B arose. */
-  readonly held: Int32Array;
-  readonly atRisk: Int32Array;
-  readonly cases: Int32Array;
+  /** By place: the time with the mark; and, after `focusOn`, that of it which was free of B, and B's onsets in it. */
+  readonly held: Float64Array;
+  readonly atRisk: Float64Array;
+  readonly cases: Float64Array;
   /** The items that arose in it. */
   arisen: number[] = [];
-  stepCount = 0;
+  time = 0;
 
-  private readonly followUp: FollowUp;
+  private readonly steps: Steps;
   private readonly stepPatients: Int32Array;
+  private readonly weightOf?: OnsetWeight;
   private readonly marks: Int32Array;
   private readonly firstHolders: Int32Array;
   private readonly firstOnsets: Int32Array;
   private entries = new Int32Array(0);
   private nodes = new Int32Array(0);
-  private heldInUse: Int32Array = new Int32Array(0);
+  /** By node. */
+  private weights = new Float64Array(0);
+  private heldInUse: Float64Array = new Float64Array(0);
   private lastPlace = 0;
   private entriesEnd = 0;
   private nodesEnd = 0;
 
-  constructor(followUp: FollowUp, stepPatients: Int32Array) {
-    const byMark = (): Int32Array => new Int32Array(2 * followUp.codes.length + 1);
-    this.followUp = followUp;
+  constructor(steps: Steps, stepPatients: Int32Array, weightOf?: OnsetWeight) {
+    const marks = 2 * steps.itemCount + 1;
+    this.steps = steps;
     this.stepPatients = stepPatients;
-    this.expiredMarks = followUp.expiredEnds ? followUp.codes.length : 0;
-    this.places = byMark();
-    this.held = byMark();
-    this.atRisk = byMark();
-    this.cases = byMark();
-    this.marks = byMark();
-    this.firstHolders = byMark().fill(NONE);
-    this.firstOnsets = byMark().fill(NONE);
+    this.weightOf = weightOf;
+    this.expiredMarks = steps.expiredEnds ? steps.itemCount : 0;
+    this.places = new Int32Array(marks);
+    this.held = new Float64Array(marks);
+    this.atRisk = new Float64Array(marks);
+    this.cases = new Float64Array(marks);
+    this.marks = new Int32Array(marks);
+    this.firstHolders = new Int32Array(marks).fill(NONE);
+    this.firstOnsets = new Int32Array(marks).fill(NONE);
   }
 
   /** Takes the stratum with these steps, which are in ascending order, in place of the last. */
-  load(steps: Int32Array): void {
+  load(members: Int32Array): void {
     this.clear();
-    this.stepCount = steps.length;
     const { stepPatients } = this;
-    for (let first = 0, end = 0; first < steps.length; first = end) {
-      while (end < steps.length && stepPatients[steps[end]] === stepPatients[steps[first]]) end++;
-      this.addPatient(steps, first, end);
+    for (let first = 0, end = 0; first < members.length; first = end) {
+      while (end < members.length && stepPatients[members[end]] === stepPatients[members[first]]) end++;
+      this.addPatient(members, first, end);
     }
     this.heldInUse = this.held.subarray(0, this.lastPlace + 1);
   }
 
   /** Fills `atRisk` and `cases` for an item B, and returns its onsets. */
   focusOn(item: number): number {
-    const { nodes, entries, atRisk, cases } = this;
+    const { nodes, entries, atRisk, cases, weights, weightOf } = this;
     atRisk.set(this.heldInUse);
     cases.fill(0, 0, this.lastPlace + 1);
     for (let node = this.firstHolders[this.places[item]]; node !== NONE; node = nodes[node + NEXT]) {
-      const stepsWithB = nodes[node + EXTENT];
-      for (let at = nodes[node + RUN]; entries[at + STEPS] > 0; at += ENTRY) {
-        atRisk[entries[at + PLACE]] -= Math.min(entries[at + STEPS], stepsWithB);
+      const timeWithB = nodes[node + EXTENT];
+      for (let at = nodes[node + RUN]; entries[at + TIME] > 0; at += ENTRY) {
+        atRisk[entries[at + PLACE]] -= Math.min(entries[at + TIME], timeWithB);
       }
     }
     let onsets = 0;
-    for (let node = this.firstOnsets[item]; node !== NONE; node = nodes[node + NEXT], onsets++) {
-      for (let at = nodes[node + RUN], end = nodes[node + EXTENT]; at < end; at += ENTRY) cases[entries[at + PLACE]]++;
+    for (let node = this.firstOnsets[item]; node !== NONE; node = nodes[node + NEXT]) {
+      const weight = weightOf ? weights[node / NODE] : 1;
+      onsets += weight;
+      for (let at = nodes[node + RUN], end = nodes[node + EXTENT]; at < end; at += ENTRY)
+        cases[entries[at + PLACE]] += weight;
     }
     return onsets;
   }
@@ -97,46 +107,57 @@ export class Stratum {
       this.firstHolders[this.lastPlace] = NONE;
     }
     this.arisen = [];
+    this.time = 0;
     this.entriesEnd = 0;
     this.nodesEnd = 0;
   }
 
   /** All of a patient's steps in the stratum share one run, so a long history costs no more for each further visit. */
-  private addPatient(steps: Int32Array, first: number, end: number): void {
-    const { items, recordStarts, knownEnds, onsetEnds, expiredEnds } = this.followUp;
+  private addPatient(members: Int32Array, first: number, end: number): void {
+    const { items, recordStarts, knownEnds, onsetEnds, expiredEnds, lengths } = this.steps;
     const run = this.entriesEnd;
-    let known = recordStarts[this.stepPatients[steps[first]]];
+    let known = recordStarts[this.stepPatients[members[first]]];
     let expired = known;
-    const records = onsetEnds[steps[end - 1]] - known;
-    this.entries = withRoom(this.entries, run + ENTRY * (2 * records + 1));
-    this.nodes = withRoom(this.nodes, this.nodesEnd + NODE * 2 * records);
+    let timeLeft = 0;
+    for (let i = first; i < end; i++) timeLeft += lengths ? lengths[members[i]] : 1;
+    this.time += timeLeft;
+    this.entries = withRoom(this.entries, run + ENTRY * (2 * (knownEnds[members[end - 1]] - known) + 1));
     for (let i = first; i < end; i++) {
-      const step = steps[i];
+      const step = members[i];
+      this.nodes = withRoom(this.nodes, this.nodesEnd + NODE * (onsetEnds[step] - known));
       for (; known < knownEnds[step]; known++) {
-        this.addNode(this.firstHolders, this.addEntry(items[known], end - i), run, end - i);
+        this.addNode(this.firstHolders, this.addEntry(items[known], timeLeft), run, timeLeft);
       }
       for (; expiredEnds && expired < expiredEnds[step]; expired++)
-        this.addEntry(items[expired] + this.expiredMarks, end - i);
-      for (let record = known; record < onsetEnds[step]; record++) {
-        if (this.firstOnsets[items[record]] === NONE) this.arisen.push(items[record]);
-        this.addNode(this.firstOnsets, items[record], run, this.entriesEnd);
-      }
+        this.addEntry(items[expired] + this.expiredMarks, timeLeft);
+      for (let record = known; record < onsetEnds[step]; record++) this.addOnset(step, record, run);
+      timeLeft -= lengths ? lengths[step] : 1;
     }
-    this.entries[this.entriesEnd + STEPS] = 0;
+    this.entries[this.entriesEnd + TIME] = 0;
     this.entriesEnd += ENTRY;
   }
 
+  private addOnset(step: number, record: number, run: number): void {
+    const item = this.steps.items[record];
+    if (this.firstOnsets[item] === NONE) this.arisen.push(item);
+    if (this.weightOf) {
+      this.weights = withRoom(this.weights, this.nodesEnd / NODE + 1);
+      this.weights[this.nodesEnd / NODE] = this.weightOf(step, record);
+    }
+    this.addNode(this.firstOnsets, item, run, this.entriesEnd);
+  }
+
   /** Returns the mark's place. */
-  private addEntry(mark: number, steps: number): number {
+  private addEntry(mark: number, time: number): number {
     if (this.places[mark] === 0) {
       this.places[mark] = ++this.lastPlace;
       this.marks[this.lastPlace] = mark;
     }
     const place = this.places[mark];
     this.entries[this.entriesEnd + PLACE] = place;
-    this.entries[this.entriesEnd + STEPS] = steps;
+    this.entries[this.entriesEnd + TIME] = time;
     this.entriesEnd += ENTRY;
-    this.held[place] += steps;
+    this.held[place] += time;
     return place;
   }
 

@@ -1,22 +1,15 @@
 import { checkpoint } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import type { Search } from "./candidates.ts";
-import type { FollowUp } from "./follow-up.ts";
 import { checkListFits } from "./limits.ts";
 import type { Link, Trajectory } from "./link.ts";
 import { isCase, type RecordIndex, recordOf } from "./record-index.ts";
 
 /** For each of `leaders` and each of `followers`, the patients who went from the one through `middle` to the other. */
-function countPaths(
-  followUp: FollowUp,
-  index: RecordIndex,
-  leaders: number[],
-  middle: number,
-  followers: number[],
-): Int32Array {
-  const { items, recordStarts, codes } = followUp;
+function countPaths(index: RecordIndex, leaders: number[], middle: number, followers: number[]): Int32Array {
+  const { items, recordStarts, itemCount } = index.steps;
   const slotsOf = (listed: number[]): Int32Array => {
-    const slots = new Int32Array(codes.length).fill(-1);
+    const slots = new Int32Array(itemCount).fill(-1);
     for (let slot = 0; slot < listed.length; slot++) slots[listed[slot]] = slot;
     return slots;
   };
@@ -24,7 +17,7 @@ function countPaths(
   const counts = new Int32Array(leaders.length * followers.length);
   const rows = new Int32Array(leaders.length);
   for (const patient of index.holders.subarray(index.holderStarts[middle], index.holderStarts[middle + 1])) {
-    const b = recordOf(followUp, patient, middle);
+    const b = recordOf(index.steps, patient, middle);
     let rowCount = 0;
     for (let a = recordStarts[patient]; a < b; a++) {
       if (rowOf[items[a]] >= 0 && isCase(index, a, b)) rows[rowCount++] = rowOf[items[a]] * followers.length;
@@ -40,12 +33,12 @@ function countPaths(
 
 /** The chains of two of these links that at least `minCount` patients took, the one and then the other. */
 export async function findTrajectories(
-  followUp: FollowUp,
   index: RecordIndex,
   links: readonly Link[],
   search: Search,
 ): Promise<Trajectory[]> {
-  const { codes, cohortItems } = followUp;
+  const { cohort, cohortItems } = index.episodes;
+  const codes = Array.from(cohortItems, (item) => cohort.vocabulary.codes[item]);
   const items = new Map(codes.map((code, item) => [code, item]));
   const itemOf = (code: string): number => items.get(code) as number;
   const arriving = codes.map((): Link[] => []);
@@ -62,7 +55,7 @@ export async function findTrajectories(
     await checkpoint(search, "Tracing trajectories", middle / codes.length);
     const leaders = firsts.map(({ from }) => itemOf(from));
     const followers = seconds.map(({ to }) => itemOf(to));
-    const counts = countPaths(followUp, index, leaders, middle, followers);
+    const counts = countPaths(index, leaders, middle, followers);
     const taken = indexesWhere(counts.length, (at) => counts[at] >= search.minCount);
     checkListFits(trajectories.length + taken.length, "trajectories", search);
     for (const at of taken) {

@@ -2,12 +2,13 @@ import { createHash } from "node:crypto";
 import { open, readFile, stat, writeFile } from "node:fs/promises";
 import { SequelaError } from "../support/errors.ts";
 import { writeAtomically } from "../support/temporary.ts";
+import { MIGRATIONS } from "./migrations.ts";
 import type { Model } from "./model.ts";
 import { pack, unpack } from "./pack.ts";
 
 /** A model file is these 8 bytes, its format version in 8 more, the SHA-256 of the rest, and the packed model. */
 const MAGIC = Buffer.from("SEQUELA\0");
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = MIGRATIONS.length + 1;
 const VERSION_AT = 8;
 const CHECKSUM_AT = 16;
 const MODEL_AT = 48;
@@ -62,11 +63,13 @@ export async function loadModel(path: string): Promise<Model> {
     );
   }
   const packed = bytes.subarray(MODEL_AT);
-  if (version !== BigInt(FORMAT_VERSION) || !checksumOf(packed).equals(bytes.subarray(CHECKSUM_AT, MODEL_AT)))
+  if (version < 1 || version > FORMAT_VERSION || !checksumOf(packed).equals(bytes.subarray(CHECKSUM_AT, MODEL_AT)))
     throw damaged;
   try {
     const model = unpack(packed) as Model;
-    if (PARTS.every((part) => model[part] instanceof Object)) return model;
+    if (PARTS.every((part) => model[part] instanceof Object)) {
+      return MIGRATIONS.slice(Number(version) - 1).reduce((earlier, migrate) => migrate(earlier), model);
+    }
   } catch {}
   throw damaged;
 }

@@ -96,6 +96,20 @@ export function period(leastDays = 1): ValueOf<number | string, number> {
   return { schema, takes: "a period such as 90d, 6m or 1y", placeholder: "<period>" };
 }
 
+/** One period or several. A stage gets their days, ascending. */
+export const PERIODS: ValueOf<number | string | readonly (number | string)[], number[]> = {
+  schema: z.pipe(
+    z.pipe(
+      z.union([amount, z.readonly(z.array(amount))]),
+      z.transform((given) => [...new Set(toList(String(given)).map(daysOf))].sort((a, b) => a - b)),
+    ),
+    z.array(z.number().check(z.minimum(1))).check(z.minLength(1), z.maxLength(6)),
+  ),
+  takes: "a period such as 90d, 6m or 1y, or up to six of them",
+  placeholder: "<periods>",
+  fromText: (typed, earlier) => (earlier ? `${earlier},${typed}` : typed),
+};
+
 /** A day, a month or a year, for `periodOf`. */
 export const DATE: ValueOf<string> = {
   schema: z.string().check(z.refine((date) => !Number.isNaN(periodOf(date)[0]))),

@@ -1,6 +1,7 @@
-import { type Cohort, patientCount, visitCount } from "../cohort/cohort.ts";
-import { followUpEnd, keepsVersion, knownBefore, type Timeline } from "../cohort/timeline.ts";
+import { type Cohort, type FollowUp, NO_DAY, patientCount, visitCount } from "../cohort/cohort.ts";
+import { episodeEnd, keepsVersion, knownBefore, type Timeline } from "../cohort/timeline.ts";
 import { seededRandom, shuffledIndexes } from "../support/random.ts";
+import { GAP_CUTS } from "./timing.ts";
 import type { Question } from "./types.ts";
 
 /** A moment in a timeline at which the question can be put, and how it came out. */
@@ -14,8 +15,9 @@ export interface Case {
   /** The timeline's `onsets` before `known` are the history; those from there up to `reached` are the outcome. */
   known: number;
   reached: number;
-  /** The share of the horizon for which the patient was followed; 1 without a horizon. */
-  followed: number;
+  /** For a period: the day from which it runs, and how many of its days the patient could be followed for, if alive. */
+  day?: number;
+  followedDays?: number;
 }
 
 /** Unranked diagnoses are usually sorted by code, and "the first few" of those would be no fair sample of a stay. */
@@ -67,41 +69,59 @@ function sameVisitCases(cohort: Cohort, timeline: Timeline): Case[] {
     const [earlier, reached] = [knownBefore(timeline, step), timeline.knownAfter[step]];
     for (let i = visitStarts[visit], known = earlier; i < visitStarts[visit + 1]; i++) {
       if (known < reached && timeline.onsets[known] === items[i]) known++;
-      if (i >= index) cases.push({ step, listed: i + 1 - visitStarts[visit], earlier, known, reached, followed: 1 });
+      if (i >= index) cases.push({ step, listed: i + 1 - visitStarts[visit], earlier, known, reached });
     }
   }
   return cases;
 }
 
-function laterVisitCases(cohort: Cohort, timeline: Timeline, horizonDays?: number): Case[] {
-  const { visitStarts, patientStarts, deathDays, days } = cohort;
-  const { patient, visits, knownAfter, continues } = timeline;
+function caseAt({ visitStarts }: Cohort, timeline: Timeline, step: number, last: number): Case {
+  const visit = timeline.visits[step];
+  const listed = visitStarts[visit + 1] - visitStarts[visit];
+  return {
+    step,
+    listed,
+    earlier: knownBefore(timeline, step),
+    known: timeline.knownAfter[step],
+    reached: timeline.knownAfter[last],
+  };
+}
+
+function nextVisitCases(cohort: Cohort, timeline: Timeline): Case[] {
+  return timeline.continues.flatMap((continues, step) => (continues ? caseAt(cohort, timeline, step, step + 1) : []));
+}
+
+/**
+ * A case on the day of each visit, and on one day, drawn at random, in each band of the time since then. A day counts if
+ * the patient was alive, followed and not yet back on it, so nothing that came later decides whether there is a case.
+ */
+function periodCases(cohort: Cohort, timeline: Timeline, horizonDays: number): Case[] {
+  const { from, until, untilIfAlive } = cohort.followUp as FollowUp;
+  const days = cohort.days as Int32Array;
+  const { visits, continues } = timeline;
+  const random = seededRandom(timeline.patient + 1);
   const cases: Case[] = [];
-  let last = 0;
-  for (const [step, visit] of visits.entries()) {
-    if (!timeline.isStudied[step]) continue;
-    let followed = 1;
-    if (horizonDays === undefined || !days) {
-      if (!continues[step]) continue;
-      last = step + 1;
-    } else {
-      const horizonEnd = days[visit] + horizonDays;
-      last = Math.max(last, step);
-      while (continues[last] && days[visits[last + 1]] <= horizonEnd) last++;
-      // A change of version ends follow-up, as does a visit outside the filters. Death within the horizon completes it.
-      const isCutShort = !continues[last] && visits[last] + 1 < patientStarts[patient + 1];
-      const end = isCutShort ? days[visits[last]] : followUpEnd(cohort, patient);
-      if (end === days[visit]) continue;
-      if (!continues[last] && end !== deathDays?.[patient]) followed = Math.min(1, (end - days[visit]) / horizonDays);
+  for (let first = 0, next = 0, last = 0; first < visits.length; first = next) {
+    next = episodeEnd(cohort, timeline, first);
+    const visit = visits[next - 1];
+    const end = Math.min(until[visit], next < visits.length ? days[visits[next]] : NO_DAY);
+    const couldEnd = untilIfAlive[visit] === NO_DAY ? until[visit] : untilIfAlive[visit];
+    for (let band = 0, day = from[visit]; day < end; band++) {
+      for (last = Math.max(last, next - 1); continues[last] && days[visits[last + 1]] <= day + horizonDays; ) last++;
+      const each = caseAt(cohort, timeline, next - 1, last);
+      each.earlier = knownBefore(timeline, first);
+      each.day = day;
+      each.followedDays = Math.min(horizonDays, couldEnd - day);
+      cases.push(each);
+      if (band + 1 === GAP_CUTS.length) break;
+      day = from[visit] + GAP_CUTS[band] + Math.floor(random() * (GAP_CUTS[band + 1] - GAP_CUTS[band]));
     }
-    const listed = visitStarts[visit + 1] - visitStarts[visit];
-    const earlier = knownBefore(timeline, step);
-    cases.push({ step, listed, earlier, known: knownAfter[step], reached: knownAfter[last], followed });
   }
   return cases;
 }
 
 /** In order of time. */
 export function casesOf(cohort: Cohort, timeline: Timeline, { target, horizonDays }: Question): Case[] {
-  return target === "same-visit" ? sameVisitCases(cohort, timeline) : laterVisitCases(cohort, timeline, horizonDays);
+  if (horizonDays !== undefined) return periodCases(cohort, timeline, horizonDays);
+  return target === "same-visit" ? sameVisitCases(cohort, timeline) : nextVisitCases(cohort, timeline);
 }

@@ -1,4 +1,4 @@
-import { CIRCUMSTANCES, ROLES } from "./features.ts";
+import { ROLES } from "./features.ts";
 
 /**
  * The log-odds of B is its baseline, plus an adjustment for the circumstances, plus one term for each disease A of the
@@ -34,7 +34,12 @@ function mapTables<From, To>(from: Coefficients<From>, convert: (values: From, t
 }
 
 /** All zero, and as yet without rules. */
-export function blankCoefficients(baselines: Float64Array, diseases: number, factors: number): Coefficients {
+export function blankCoefficients(
+  baselines: Float64Array,
+  diseases: number,
+  circumstances: number,
+  factors: number,
+): Coefficients {
   return {
     factors,
     baselines,
@@ -42,9 +47,9 @@ export function blankCoefficients(baselines: Float64Array, diseases: number, fac
     rules: new Float64Array(0),
     antecedents: new Float64Array(diseases * ROLES * factors),
     consequents: new Float64Array(diseases * factors),
-    shifts: new Float64Array(CIRCUMSTANCES),
-    circumstances: new Float64Array(CIRCUMSTANCES * factors),
-    emphases: new Float64Array(CIRCUMSTANCES * factors),
+    shifts: new Float64Array(circumstances),
+    circumstances: new Float64Array(circumstances * factors),
+    emphases: new Float64Array(circumstances * factors),
   };
 }
 

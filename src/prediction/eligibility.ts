@@ -1,7 +1,10 @@
 import { splitVersion } from "../codes/icd.ts";
+import type { CodeList } from "../codes/ranges.ts";
+import { selectCodes } from "../codes/selection.ts";
 import { isDisease, sexOf } from "../codes/traits.ts";
 import { UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { SequelaError } from "../support/errors.ts";
+import { indexesWhere } from "../support/typed-arrays.ts";
 import type { ResolvedHistory } from "./history.ts";
 import { DEFAULT_TOP, type ListOptions, type PredictingModel } from "./types.ts";
 
@@ -34,6 +37,18 @@ function linkedItems(codes: readonly string[], { links }: ListingModel): number[
   return linked;
 }
 
+/** Gives the items that the option `for` names. It is asked the same for patient after patient, so the last is kept. */
+export function createSelector(codes: readonly string[], { coding }: ListingModel): (wanted: CodeList) => number[] {
+  let last: { wanted: CodeList; items: number[] } | undefined;
+  return (wanted) => {
+    if (last?.wanted !== wanted) {
+      const chosen = selectCodes(wanted, { codes: [...codes], coding }, "for");
+      last = { wanted, items: [...indexesWhere(codes.length, (item) => chosen[item] === 1)] };
+    }
+    return last.items;
+  };
+}
+
 /** Gives, by item, 1 where it may be listed for this patient. The array is reused by the next call. */
 export function createEligibility(
   codes: readonly string[],
@@ -42,6 +57,7 @@ export function createEligibility(
   const { coding } = model;
   const byKindOfPatient = new Map<number, Uint8Array>();
   const eligible = new Uint8Array(codes.length);
+  const select = createSelector(codes, model);
   let linked: number[][] | undefined;
 
   function possibleFor({ sex, version }: ResolvedHistory, diseasesOnly: boolean): Uint8Array {
@@ -57,7 +73,7 @@ export function createEligibility(
     return possible;
   }
 
-  return (history, { diseasesOnly, linkedOnly }) => {
+  return (history, { diseasesOnly, linkedOnly, for: wanted }) => {
     const possible = possibleFor(history, Boolean(diseasesOnly));
     if (linkedOnly) {
       linked ??= linkedItems(codes, model);
@@ -66,6 +82,11 @@ export function createEligibility(
         for (const to of linked[from] ?? []) eligible[to] = possible[to];
     } else {
       eligible.set(possible);
+    }
+    if (wanted !== undefined) {
+      const chosen = select(wanted).filter((item) => eligible[item]);
+      eligible.fill(0);
+      for (const item of chosen) eligible[item] = 1;
     }
     for (const items of history.visits) for (const item of items) if (item >= 0) eligible[item] = 0;
     return eligible;

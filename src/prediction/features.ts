@@ -1,4 +1,7 @@
 import { bandOf } from "../cohort/strata.ts";
+import { startsOfRuns } from "../support/typed-arrays.ts";
+import { JUST_NOW, LATELY, type Moment, RECENT_VISITS, setTimings, TIMING_LEVELS } from "./timing.ts";
+import type { Question } from "./types.ts";
 
 /** The ages at which a band begins. The band after the last stands for any age. */
 export const AGE_CUTS: readonly number[] = [1, 5, 15, 25, 35, 45, 55, 65, 75, 85];
@@ -36,7 +39,15 @@ const FIRST_SIZE = FIRST_SEX + SEXES;
 const FIRST_VISITS = FIRST_SIZE + SIZE_CUTS.length + 1;
 const FIRST_LISTED = FIRST_VISITS + SIZE_CUTS.length + 1;
 const FIRST_JOINT = FIRST_LISTED + SIZE_CUTS.length + 1;
-export const CIRCUMSTANCES = FIRST_JOINT + GROUPS * NOVELTIES;
+const UNTIMED = 6;
+/** For a period, the timings are circumstances too. This is where the levels of each begin, and where the last end. */
+export const TIMING_STARTS = startsOfRuns(Int32Array.from(TIMING_LEVELS)).map(
+  (start) => FIRST_JOINT + GROUPS * NOVELTIES + start,
+);
+
+export function circumstanceCount({ target }: Question): number {
+  return TIMING_STARTS[target === "period" ? TIMING_LEVELS.length : 0];
+}
 
 /** Every disease has the PLAIN coefficients, and those of at most one other role on top. */
 export const PLAIN = 0;
@@ -47,16 +58,22 @@ const ALONE = 3;
 const LISTED_LAST = 4;
 /** For a later visit: recorded at the latest and before it. A predictor has one target, so the number is free. */
 const RECURRING = 3;
+/** For a period: recorded once and not lately, several times and lately, and several times but not lately. */
+const FORMER = 1;
+const ACTIVE = 3;
+const LAPSED = 4;
 export const ROLES = 5;
 
 /** Diseases of one patient say much the same, so each counts for less in a long history. */
 const CROWDING = 0.4;
 
+const REPEAT_SCALES = Float64Array.from({ length: RECENT_VISITS + 1 }, (_, repeats) => Math.log(repeats));
+
 /** A history as the predictor sees it. Training and prediction each refill one, so they cannot come to differ. */
 export class Features {
   size = 0;
   group = 0;
-  readonly circumstances = new Int32Array(6);
+  readonly circumstances: Int32Array;
   /** The first `size` entries: each disease, its role, and the factor on that role's coefficients. */
   readonly diseases: Int32Array;
   readonly roles: Uint8Array;
@@ -69,8 +86,16 @@ export class Features {
   private earlier = 0;
   private readonly ranked: boolean;
   private readonly inStay: boolean;
+  private readonly timings: Int32Array;
+  /** By place: the recent visits that recorded it, and the days since the last of them. */
+  private readonly repeats: Int32Array;
+  private readonly daysAgo: Int32Array;
 
-  constructor(diseaseCount: number, { ranked, question }: { ranked: boolean; question: { target: string } }) {
+  constructor(diseaseCount: number, { ranked, question }: { ranked: boolean; question: Question }) {
+    this.circumstances = new Int32Array(UNTIMED + (question.target === "period" ? TIMING_LEVELS.length : 0));
+    this.timings = this.circumstances.subarray(UNTIMED);
+    this.repeats = new Int32Array(diseaseCount);
+    this.daysAgo = new Int32Array(diseaseCount);
     this.diseases = new Int32Array(diseaseCount);
     this.roles = new Uint8Array(diseaseCount);
     this.roleScales = new Float64Array(diseaseCount);
@@ -119,6 +144,42 @@ export class Features {
     if (this.inStay && this.ranked && last >= 0) this.setRole(last, LISTED_LAST, 1);
     this.circumstances[1] = FIRST_VISITS + sizeBand(visits);
     this.circumstances[2] = FIRST_LISTED + sizeBand(listed);
+  }
+
+  /** For a period, in place of `setLatestVisit`: says how often and how lately each was recorded. */
+  setMoment(moment: Moment, visits: number): void {
+    const { table, first, end, day } = moment;
+    const { visitStarts, diagnoses, days } = table;
+    const { repeats, daysAgo, places } = this;
+    for (let place = 0; place < this.size; place++) repeats[place] = 0;
+    let listed = 0;
+    for (let visit = Math.max(first, end - RECENT_VISITS); visit < end; visit++) {
+      const ago = days ? day - days[visit] : visit === end - 1 ? 0 : LATELY + 1;
+      listed = 0;
+      for (let i = visitStarts[visit]; i < visitStarts[visit + 1]; i++) {
+        const place = diagnoses[i] < 0 ? -1 : places[diagnoses[i]] - 1;
+        if (place < 0) continue;
+        repeats[place]++;
+        daysAgo[place] = ago;
+        listed++;
+      }
+    }
+    for (let place = 0; place < this.size; place++) {
+      const isLate = repeats[place] > 0 && daysAgo[place] <= LATELY;
+      if (repeats[place] > 1)
+        this.setRole(
+          place,
+          isLate ? ACTIVE : LAPSED,
+          this.scale * REPEAT_SCALES[Math.min(repeats[place], RECENT_VISITS)],
+        );
+      else this.setRole(place, isLate ? PLAIN : FORMER, isLate ? 0 : this.scale);
+    }
+    const main = this.ranked && end > first ? diagnoses[visitStarts[end - 1]] : -1;
+    if (main >= 0 && places[main] > 0 && daysAgo[places[main] - 1] <= JUST_NOW) this.setRole(places[main] - 1, MAIN, 1);
+    this.circumstances[1] = FIRST_VISITS + sizeBand(visits);
+    this.circumstances[2] = FIRST_LISTED + sizeBand(listed);
+    setTimings(moment, this.timings);
+    for (let i = 0; i < this.timings.length; i++) this.timings[i] += TIMING_STARTS[i];
   }
 
   setPatient(band: number, sex: number): void {

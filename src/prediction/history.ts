@@ -1,10 +1,13 @@
 import { possibleVersions, splitVersion } from "../codes/icd.ts";
 import { createResolver } from "../codes/resolver.ts";
+import { SETTINGS, settingNumber } from "../codes/settings.ts";
 import { SEX_NAMES, sexNamed } from "../codes/sexes.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
-import { OLDEST_AGE } from "../cohort/cohort.ts";
+import { NO_DAY, OLDEST_AGE } from "../cohort/cohort.ts";
+import { periodOf } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
-import type { PatientHistory } from "./types.ts";
+import { listed } from "../support/wording.ts";
+import type { HistoryVisit, PatientHistory } from "./types.ts";
 
 const MOST_REMEMBERED_CODES = 100_000;
 
@@ -12,6 +15,12 @@ const MOST_REMEMBERED_CODES = 100_000;
 export interface ResolvedHistory {
   /** Oldest first, none empty; -1 stands for an unknown code. */
   visits: number[][];
+  /** By visit, where every one has a date: its day. Then `day` is the one from which risks run, and `since` may be known. */
+  days?: number[];
+  day: number;
+  since: number;
+  /** By visit: its `settingNumber`. */
+  settings: number[];
   /** NaN if missing. */
   age: number;
   sex: number;
@@ -30,9 +39,35 @@ function checkHistory({ visits, age, sex }: PatientHistory): void {
   if (age !== undefined && !(typeof age === "number" && age >= 0 && age <= OLDEST_AGE)) {
     throw new SequelaError((option) => `${option("age")} takes years from 0 to ${OLDEST_AGE}, not ${age}.`);
   }
+  const odd = visits.find(({ setting }) => setting !== undefined && !SETTINGS.includes(setting));
+  if (odd) throw new SequelaError(`A visit's setting is ${listed(SETTINGS, "or")}, not "${odd.setting}".`);
   if (sex !== undefined && !SEX_NAMES.includes(sex)) {
     throw new SequelaError((option) => `${option("sex")} takes female or male, not "${sex}".`);
   }
+}
+
+const daysByDate = new Map<string, number>();
+
+function dayOf(date: string): number {
+  const day = daysByDate.get(date) ?? (/^\d{4}-\d\d-\d\d$/.test(date) ? periodOf(date)[0] : Number.NaN);
+  if (Number.isNaN(day)) throw new SequelaError("A date in a history is a day such as 2024-12-31.");
+  if (daysByDate.size < MOST_REMEMBERED_CODES) daysByDate.set(date, day);
+  return day;
+}
+
+/** The visits that have codes. With dates, they are in that order, and none is after the day from which risks run. */
+function visitsInTime({ visits, asOf }: PatientHistory): { visits: HistoryVisit[]; days?: number[] } {
+  const coded = visits.filter((visit) => visit.codes.length > 0);
+  const dated = coded.filter(({ date }) => date !== undefined).length;
+  if (dated === 0 && (asOf === undefined || coded.length === 0)) return { visits: coded };
+  if (dated < coded.length)
+    throw new SequelaError("Give a date for every visit of a history, or for none and no day to run from.");
+  const last = asOf === undefined ? NO_DAY : dayOf(asOf);
+  const inTime = coded
+    .map((visit) => ({ visit, day: dayOf(visit.date as string) }))
+    .filter(({ day }) => day <= last)
+    .sort((a, b) => a.day - b.day);
+  return { visits: inTime.map(({ visit }) => visit), days: inTime.map(({ day }) => day) };
 }
 
 /** The version that the first code which is valid in only one belongs to. */
@@ -76,20 +111,23 @@ export function createHistoryResolver(
   return (history) => {
     checkHistory(history);
     const unknownCodes = new Set<string>();
-    const all = history.visits
-      .filter((visit) => visit.codes.length > 0)
-      .map((visit) => {
-        const version = visit.version ?? (coding.system === "mixed" ? versionBySpelling(visit.codes) : undefined);
-        const items = visit.codes.map((code) => {
-          const item = visit.version ? itemOf(code, version) : itemOf(code);
-          const decided = item < 0 && version !== visit.version ? itemOf(code, version) : item;
-          if (decided < 0) unknownCodes.add(code);
-          return decided;
-        });
-        return { items, version };
+    const { visits: given, days } = visitsInTime(history);
+    const all = given.map((visit) => {
+      const version = visit.version ?? (coding.system === "mixed" ? versionBySpelling(visit.codes) : undefined);
+      const items = visit.codes.map((code) => {
+        const item = visit.version ? itemOf(code, version) : itemOf(code);
+        const decided = item < 0 && version !== visit.version ? itemOf(code, version) : item;
+        if (decided < 0) unknownCodes.add(code);
+        return decided;
       });
+      return { items, version };
+    });
     const resolved: ResolvedHistory = {
       visits: all.map(({ items }) => items),
+      days,
+      day: history.asOf === undefined ? (days?.at(-1) ?? 0) : dayOf(history.asOf),
+      since: history.observedSince === undefined ? NO_DAY : dayOf(history.observedSince),
+      settings: given.map(({ setting }) => settingNumber(setting)),
       age: history.age ?? Number.NaN,
       sex: sexNamed(history.sex),
       unknownCodes: [...unknownCodes],
@@ -108,6 +146,13 @@ export function createHistoryResolver(
           "a listed disease may be one that the patient already has under its other code.",
       );
     }
-    return { ...resolved, version: latest, visits: visits.filter((items) => items.length > 0) };
+    const kept = <T>(values: T[]): T[] => values.filter((_, visit) => visits[visit].length > 0);
+    return {
+      ...resolved,
+      version: latest,
+      visits: kept(visits),
+      days: days && kept(days),
+      settings: kept(resolved.settings),
+    };
   };
 }

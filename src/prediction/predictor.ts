@@ -1,16 +1,31 @@
 import { UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { probabilityOf } from "../statistics/logistic.ts";
+import { BoundedScorer } from "./bounded-scorer.ts";
 import { fromFixedPoint } from "./coefficients.ts";
-import { createEligibility, listLength, namesFor } from "./eligibility.ts";
+import { createEligibility, createSelector, listLength, namesFor } from "./eligibility.ts";
 import { ANY_AGE, ageBand, Features } from "./features.ts";
 import { createHistoryResolver, type ResolvedHistory } from "./history.ts";
+import { answerFor, outwardPeriods } from "./periods.ts";
 import { highestBaselines, highestExcesses, highestScores } from "./ranking.ts";
 import { Scorer, type Term } from "./scorer.ts";
-import type { PredictingModel, Prediction, Predictor, PredictorParts, Reason, RuleReason } from "./types.ts";
+import type { Answer, PredictingModel, Prediction, Predictor, PredictorParts, Reason, RuleReason } from "./types.ts";
 import { describeGroup, describeQuestion } from "./wording.ts";
 
-function notesOnPatient({ age, sex }: ResolvedHistory, { usesAge, usesSex }: PredictorParts): string[] {
-  const notes: string[] = [];
+/** Up to this many diseases are scored one by one sooner than all are at once. */
+const FEW_DISEASES = 40;
+
+/** Browsers of the past few years lack `getOrInsertComputed`. */
+function remembered<Key, Value>(values: Map<Key, Value>, key: Key, make: () => Value): Value {
+  return values.get(key) ?? (values.set(key, make()).get(key) as Value);
+}
+
+function notesOnPatient(
+  { age, sex, days, visits }: ResolvedHistory,
+  { usesAge, usesSex, question, cautions = [] }: PredictorParts,
+): string[] {
+  const notes = [...cautions];
+  if (question.target === "period" && !days && visits.length > 0)
+    notes.push("No dates were given, so the period runs from the latest visit.");
   if (usesAge && Number.isNaN(age)) notes.push("No age was given, so the figures are for patients of any age.");
   if (usesSex && sex === UNKNOWN_SEX) notes.push("No sex was given, so the figures are for patients of either sex.");
   if (!usesAge && !Number.isNaN(age)) notes.push("The model's data had no ages, so the age was not used.");
@@ -21,15 +36,43 @@ function notesOnPatient({ age, sex }: ResolvedHistory, { usesAge, usesSex }: Pre
 /** Predicts from a model or a published one, with the same result. Make it once and reuse it. Runs in a browser too. */
 export function createPredictor(model: PredictingModel): Predictor {
   const parts = model.predictor;
-  const { codes, rules } = parts;
+  const { codes } = parts;
+  const isTimed = parts.question.target === "period";
   const names = namesFor(codes, model);
-  const meaning = describeQuestion(parts.question);
   const resolve = createHistoryResolver(codes, model.coding, parts.versions !== undefined);
   const eligibleFor = createEligibility(codes, model);
   const features = new Features(codes.length, parts);
-  const scorer = new Scorer(fromFixedPoint(parts.coefficients), rules, features);
+  const select = createSelector(codes, model);
+  const scorers = new Map<Answer, Scorer>();
+  const answering = new Map<Answer, { scorer: BoundedScorer; meaning: string }>();
+  const scorerOf = (answer: Answer): Scorer =>
+    remembered(scorers, answer, () => new Scorer(fromFixedPoint(answer.coefficients), answer.rules, features));
 
-  function reasonsFrom(terms: Term[], predicted: number): Reason[] {
+  function boundedScorerOf(answer: Answer): BoundedScorer {
+    const side = outwardPeriods(parts, parts.otherPeriods ?? []).find(({ periods }) => periods.includes(answer));
+    const between = side ? [parts, ...side.periods.slice(0, side.periods.indexOf(answer))] : [];
+    return new BoundedScorer(scorerOf(answer), between.map(scorerOf), side?.bound);
+  }
+
+  function describe({ visits, days, settings, day, since }: ResolvedHistory): void {
+    const diagnoses: number[] = [];
+    const visitStarts = [0];
+    for (const items of visits) {
+      for (const item of items) diagnoses.push(item);
+      visitStarts.push(diagnoses.length);
+    }
+    // Visits of one day are one episode, and what any of them brought is new.
+    const newest = visitStarts[Math.max(0, isTimed && days ? days.indexOf(days[days.length - 1]) : visits.length - 1)];
+    features.setDiseases(diagnoses, 0, newest, diagnoses.length);
+    if (!isTimed) features.setLatestVisit(diagnoses, newest, diagnoses.length, visits.length);
+    else if (visits.length > 0)
+      features.setMoment(
+        { table: { visitStarts, diagnoses, days, settings }, first: 0, end: visits.length, day, since },
+        visits.length,
+      );
+  }
+
+  function reasonsFrom(terms: Term[], predicted: number, { rules }: Answer, scorer: BoundedScorer): Reason[] {
     const shown: RuleReason[] = [];
     const pooled: Reason = { kind: "pooled", codes: [], contribution: 0 };
     for (const { disease, rule, contribution } of terms) {
@@ -43,21 +86,25 @@ export function createPredictor(model: PredictingModel): Predictor {
     }
     const reasons: Reason[] = shown.sort((a, b) => b.contribution - a.contribution);
     if (pooled.codes.length > 0) reasons.push(pooled);
-    reasons.push({ kind: "history", diseases: features.size, contribution: scorer.adjustment(predicted) });
+    reasons.push({ kind: "history", diseases: features.size, contribution: scorer.own.adjustment(predicted) });
+    const held = scorer.score(predicted) - scorer.own.score(predicted);
+    if (held !== 0) reasons.push({ kind: "period", contribution: held });
     return reasons;
   }
 
   return {
     predict(given, options = {}) {
       const top = listLength(options);
+      const answer = answerFor(parts, options.horizon);
+      const { scorer, meaning } = remembered(answering, answer, () => ({
+        scorer: boundedScorerOf(answer),
+        meaning: describeQuestion(answer.question),
+      }));
+      const only = options.for === undefined ? undefined : select(options.for);
       const history = resolve(given);
       const band = parts.usesAge ? ageBand(history.age) : ANY_AGE;
       const sex = parts.usesSex ? history.sex : UNKNOWN_SEX;
-      const all: number[] = [];
-      for (const items of history.visits) for (const item of items) all.push(item);
-      const latest = history.visits.at(-1) ?? [];
-      features.setDiseases(all, 0, all.length - latest.length, all.length);
-      features.setLatestVisit(latest, 0, latest.length, history.visits.length);
+      describe(history);
       features.setPatient(band, sex);
 
       const notes = [...history.notes, ...notesOnPatient(history, parts)];
@@ -66,7 +113,7 @@ export function createPredictor(model: PredictingModel): Predictor {
         notes.push(`The model learned from few or no ${people}, so the figures may not hold for them.`);
       }
       const usesRules = options.method !== "frequency" && features.size > 0;
-      if (usesRules) scorer.prepare();
+      if (usesRules) scorer.prepare(only && only.length <= FEW_DISEASES ? only : undefined);
       else if (options.method !== "frequency") {
         notes.unshift("The history has no code that the model knows, so there is only the baseline to go by.");
       }
@@ -75,12 +122,12 @@ export function createPredictor(model: PredictingModel): Predictor {
       const listed = byExcess && !usesRules ? [] : rank(scorer, eligibleFor(history, options), top);
 
       const explains = options.explain !== false;
-      const terms = explains && usesRules ? scorer.terms(listed) : undefined;
+      const terms = explains && usesRules ? scorer.own.terms(listed) : undefined;
       const group = explains ? describeGroup(band, sex) : "";
       const predictions = listed.map((disease, i): Prediction => {
         const baseline = scorer.baseline(disease);
         const score = usesRules ? scorer.score(disease) : baseline;
-        const because = terms ? reasonsFrom(terms[i], disease) : [];
+        const because = terms ? reasonsFrom(terms[i], disease, answer, scorer) : [];
         if (explains) because.push({ kind: "baseline", group, contribution: baseline });
         return {
           code: codes[disease],

@@ -1,8 +1,14 @@
 import { logOddsOf, probabilityOf } from "../statistics/logistic.ts";
-import type { Scorer } from "./scorer.ts";
 import { Shortlist } from "./shortlist.ts";
 
-export function highestBaselines(scorer: Scorer, eligible: Uint8Array, top: number): number[] {
+/** The log-odds of each disease for one history. No score exceeds its ceiling. */
+export interface Scores {
+  readonly ceilings: Float64Array;
+  baseline(disease: number): number;
+  score(disease: number): number;
+}
+
+export function highestBaselines(scorer: Scores, eligible: Uint8Array, top: number): number[] {
   const list = new Shortlist(top);
   for (let disease = 0; disease < eligible.length; disease++) {
     if (eligible[disease]) list.offer(disease, scorer.baseline(disease));
@@ -10,7 +16,7 @@ export function highestBaselines(scorer: Scorer, eligible: Uint8Array, top: numb
   return list.items;
 }
 
-export function highestScores(scorer: Scorer, eligible: Uint8Array, top: number): number[] {
+export function highestScores(scorer: Scores, eligible: Uint8Array, top: number): number[] {
   const { ceilings } = scorer;
   const list = new Shortlist(top);
   for (let disease = 0; disease < eligible.length; disease++) {
@@ -19,7 +25,7 @@ export function highestScores(scorer: Scorer, eligible: Uint8Array, top: number)
   return list.items;
 }
 
-export function highestExcesses(scorer: Scorer, eligible: Uint8Array, top: number): number[] {
+export function highestExcesses(scorer: Scores, eligible: Uint8Array, top: number): number[] {
   const { ceilings } = scorer;
   const list = new Shortlist(top, 0);
   // No excess is greater than its probability.

@@ -34,12 +34,16 @@ export class Scorer {
     this.factorCeiling = new FactorCeiling(coefficients);
   }
 
-  /** Call after `features` has changed. */
-  prepare(): void {
+  /** Call after `features` has changed. With `only`, no other disease can then be scored, which is far quicker for a few. */
+  prepare(only?: readonly number[]): void {
     const { features, profile, known } = this;
     const { starts, consequents } = this.rules;
     const { rules } = this.coefficients;
     profile.set(features);
+    if (only) {
+      for (const disease of only) this.prepareOne(disease);
+      return;
+    }
     known.fill(0);
     for (let place = 0; place < features.size; place++) {
       const end = starts[features.diseases[place] + 1];
@@ -73,7 +77,7 @@ export class Scorer {
   /** For each of `predicted`, the rest of its score above the baseline: a term for each disease of the history. */
   terms(predicted: readonly number[]): Term[][] {
     const { features, profile } = this;
-    const { factors, consequents, rules } = this.coefficients;
+    const { factors, consequents } = this.coefficients;
     const terms = predicted.map((): Term[] => []);
     const share = new Float64Array(factors);
     for (let place = 0; place < features.size; place++) {
@@ -82,13 +86,25 @@ export class Scorer {
       for (let k = 0; k < factors; k++) share[k] *= profile.emphasis[k];
       for (let i = 0; i < predicted.length; i++) {
         const rule = this.ruleOf(disease, predicted[i]);
-        const at = rule * ROLES;
-        const own =
-          rule < 0 ? 0 : features.scale * rules[at] + features.roleScales[place] * rules[at + features.roles[place]];
+        const own = this.ownTerm(rule, place);
         terms[i].push({ disease, rule, contribution: own + dot(share, consequents, predicted[i] * factors) });
       }
     }
     return terms;
+  }
+
+  private ownTerm(rule: number, place: number): number {
+    const { scale, roles, roleScales } = this.features;
+    const { rules } = this.coefficients;
+    return rule < 0 ? 0 : scale * rules[rule * ROLES] + roleScales[place] * rules[rule * ROLES + roles[place]];
+  }
+
+  private prepareOne(b: number): void {
+    const { size, diseases } = this.features;
+    let sum = 0;
+    for (let place = 0; place < size; place++) sum += this.ownTerm(this.ruleOf(diseases[place], b), place);
+    this.known[b] = sum + (this.baseline(b) + this.coefficients.biases[b] + this.profile.shift);
+    this.ceilings[b] = Number.POSITIVE_INFINITY;
   }
 
   private addBaselines(): void {

@@ -10,20 +10,24 @@ import type { Task } from "../support/task.ts";
 import { alongside, startWorker } from "../support/workers.ts";
 import { type Coefficients, meanCoefficients, toFixedPoint } from "./coefficients.ts";
 import type { PredictorOptions } from "./options.ts";
-import { chooseQuestion } from "./question.ts";
+import { outwardPeriods } from "./periods.ts";
+import { chooseQuestions } from "./question.ts";
 import { baselinesOf, sparseGroupsOf } from "./training/baselines.ts";
-import { examplesOf, type ItemTest } from "./training/examples.ts";
+import { type Examples, examplesOf, type ItemTest, trainingDataOf } from "./training/examples.ts";
 import type { TrainingSet } from "./training/learner.ts";
 import { pairRulesOf } from "./training/pair-rules.ts";
 import { stepsFor, trainMember } from "./training/schedule.ts";
-import type { PredictorParts } from "./types.ts";
+import type { Answer, PredictorParts, Question } from "./types.ts";
 
 /** Below this, a member is trained sooner than a thread can start. */
 const LEAST_STEPS_FOR_A_THREAD = 30_000;
 
+/** The share of the usual work that a period other than the default gets. */
+const LESSER_EFFORT = 0.4;
+
 /** Two members that start from different seeds: their mean is better than either, and each can have a core. */
 async function trainPair(training: TrainingSet, threads: number, task: Task): Promise<Coefficients[]> {
-  if (threads === 1 || stepsFor(training.examples) < LEAST_STEPS_FOR_A_THREAD) {
+  if (threads === 1 || stepsFor(training) < LEAST_STEPS_FOR_A_THREAD) {
     return [await trainMember(training, 0, task), await trainMember(training, 1, task)];
   }
   return alongside([startWorker("predictor", { training, member: 1 })], () => trainMember(training, 0, task), task);
@@ -39,25 +43,47 @@ function allowedItems(cohort: Cohort, options: TrainingOptions): ItemTest {
 }
 
 /**
- * Learns the combined predictor from whole histories, of which the filters choose the steps. The same cohort gives the
+ * Learns the combined predictor from a followed cohort, of which the filters choose the steps. The same cohort gives the
  * same numbers, whatever the number of threads.
  */
-export async function trainPredictor(histories: Cohort, options: TrainingOptions = {}): Promise<PredictorParts> {
+export async function trainPredictor(
+  histories: Cohort,
+  options: TrainingOptions,
+  asked?: Question[],
+): Promise<PredictorParts> {
   const threads = options.threads ?? availableParallelism();
   const cohort = studyOf(histories, options);
-  const examples = await examplesOf(cohort, chooseQuestion(cohort, options), allowedItems(cohort, options), options);
-  const counted = await pairRulesOf(examples, options);
-  const members = await trainPair({ examples, baselines: baselinesOf(examples), ...counted }, threads, options);
-  const { question, codes, ranked, versions } = examples;
-  return {
-    question,
+  const [first, ...others] = asked ?? chooseQuestions(cohort, options);
+  const data = trainingDataOf(cohort, first, allowedItems(cohort, options), options);
+
+  async function answer(examples: Examples, baselines: Float64Array, effort: number): Promise<Answer> {
+    const counted = await pairRulesOf(examples, options);
+    const members = await trainPair({ examples, baselines, effort, ...counted }, threads, options);
+    return { question: examples.question, rules: counted.rules, coefficients: toFixedPoint(meanCoefficients(members)) };
+  }
+
+  const examples = await examplesOf(data, first, options);
+  const baselines = baselinesOf(examples);
+  const { codes, ranked, versions } = examples;
+  const parts: PredictorParts = {
+    ...(await answer(examples, baselines, +(process.env.EF ?? 1))),
     codes,
     usesAge: cohort.ages?.some((age) => !Number.isNaN(age)) ?? false,
     usesSex: cohort.sexes?.some((sex) => sex !== UNKNOWN_SEX) ?? false,
     sparseGroups: sparseGroupsOf(examples),
     ranked,
     ...(versions && { versions }),
-    rules: counted.rules,
-    coefficients: toFixedPoint(meanCoefficients(members)),
   };
+  for (const { periods, bound } of outwardPeriods(
+    { question: first },
+    others.map((question) => ({ question })),
+  )) {
+    let bounded = baselines;
+    for (const { question } of periods) {
+      const own = await examplesOf(data, question, options);
+      bounded = baselinesOf(own).map((baseline, cell) => bound(baseline, bounded[cell]));
+      parts.otherPeriods = [...(parts.otherPeriods ?? []), await answer(own, bounded, LESSER_EFFORT)];
+    }
+  }
+  return parts;
 }

@@ -1,9 +1,10 @@
+import type { Setting } from "../codes/settings.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
 import type { Given } from "../options/declare.ts";
 import type { Coefficients } from "./coefficients.ts";
 import type { PREDICT_OPTIONS } from "./options.ts";
 
-export const TARGETS = ["next-visit", "same-visit"] as const;
+export const TARGETS = ["period", "next-visit", "same-visit"] as const;
 export type Target = (typeof TARGETS)[number];
 
 export const DEFAULT_TOP = 10;
@@ -14,16 +15,30 @@ export type Ranking = (typeof RANKINGS)[number];
 /** What a predictor is fitted to answer. */
 export interface Question {
   target: Target;
-  /** With `next-visit`: onset within this many days of the latest visit, instead of at the next visit. */
+  /** The period, in days. With `next-visit` it marks a model of format 1, which counted only those who returned. */
   horizonDays?: number;
 }
 
+export interface HistoryVisit {
+  /** The main diagnosis first. */
+  codes: readonly string[];
+  /** Decides codes that both ICDs have. */
+  version?: IcdVersion;
+  /** The day on which it ended, as 2024-12-31. */
+  date?: string;
+  setting?: Setting;
+}
+
 export interface PatientHistory {
-  /** Oldest first. A visit's first code is its main diagnosis. `version` decides codes that both ICDs have. */
-  visits: readonly { codes: readonly string[]; version?: IcdVersion }[];
-  /** In years, at the latest visit. */
+  /** Oldest first. */
+  visits: readonly HistoryVisit[];
+  /** In years, on the day from which the risks run. */
   age?: number;
   sex?: "female" | "male";
+  /** The day from which the risks run, as 2024-12-31. Later visits are not used. By default, that of the latest visit. */
+  asOf?: string;
+  /** The day since which any visit would have been recorded. */
+  observedSince?: string;
 }
 
 /** Which diseases to list, and how. */
@@ -38,7 +53,7 @@ export interface RuleReason {
   kind: "rule";
   code: string;
   name: string;
-  /** Of `total` patients who had this disease and not yet the predicted one, `count` went on to get it. */
+  /** Of `total` patients who had this disease and not yet the predicted one, `count` went on to get it, within any period. */
   count: number;
   total: number;
   /** What it added to the log-odds. */
@@ -52,7 +67,7 @@ export interface PooledReason {
   contribution: number;
 }
 
-/** The adjustment for a history of this size at this age and sex, whichever its diseases are. */
+/** The adjustment for a history of this size and timing at this age and sex, whichever its diseases are. */
 export interface HistoryReason {
   kind: "history";
   diseases: number;
@@ -67,7 +82,13 @@ export interface BaselineReason {
   contribution: number;
 }
 
-export type Reason = RuleReason | PooledReason | HistoryReason | BaselineReason;
+/** What keeps the risk from falling below that of a shorter period, or rising above that of a longer one. */
+export interface PeriodReason {
+  kind: "period";
+  contribution: number;
+}
+
+export type Reason = RuleReason | PooledReason | HistoryReason | PeriodReason | BaselineReason;
 
 export interface Prediction {
   code: string;
@@ -77,7 +98,7 @@ export interface Prediction {
   baseline: number;
   /** The log-odds of `probability`: the sum of the contributions in `because`. */
   score: number;
-  /** The rules, from the one that added most to the one that added least; then pooled, history and baseline. */
+  /** The rules, from the one that added most to the one that added least; then the other kinds. */
   because: Reason[];
 }
 
@@ -93,7 +114,7 @@ export interface PredictionResult<Entry = Prediction> {
   predictions: Entry[];
   /** The codes, as given, that the model does not know or saw in too few patients to use. */
   unknownCodes: string[];
-  /** What the figures mean, such as "at the next visit, if the patient returns". */
+  /** What the figures mean, such as "within 1 year". */
   meaning: string;
   /** Sentences that qualify this answer, such as that no code was known. Show them with it. */
   notes: string[];
@@ -127,9 +148,16 @@ export interface PairRules {
   totals: Int32Array;
 }
 
-/** A fitted predictor as it is stored. Plain data that may be shared: it describes no group of under 11 patients. */
-export interface PredictorParts {
+/** What is fitted for one question. */
+export interface Answer {
   question: Question;
+  rules: PairRules;
+  /** In fixed point. */
+  coefficients: Coefficients<Int16Array>;
+}
+
+/** A fitted predictor as it is stored. Plain data that may be shared: it describes no group of under 11 patients. */
+export interface PredictorParts extends Answer {
   /** The diseases that it knows, as printed, commonest first. A disease's number is its index here. */
   codes: string[];
   /** Whether the data had ages and sexes; if not, a patient's are of no use to it. */
@@ -141,7 +169,8 @@ export interface PredictorParts {
   ranked: boolean;
   /** By disease: 9, 10, or 0 for either. Present only where no prediction may cross ICD versions. */
   versions?: Uint8Array;
-  rules: PairRules;
-  /** In fixed point. */
-  coefficients: Coefficients<Int16Array>;
+  /** Beside its own question, which is the default: the other periods that it predicts. */
+  otherPeriods?: Answer[];
+  /** Sentences to show with every prediction, such as that its calibration is poor. */
+  cautions?: string[];
 }

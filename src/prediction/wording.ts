@@ -1,24 +1,15 @@
 import { FEMALE, MALE } from "../cohort/cohort.ts";
 import { probabilityOf } from "../statistics/logistic.ts";
-import { DAYS_A_YEAR } from "../support/duration.ts";
+import { describePeriod } from "../support/duration.ts";
 import { counted, firstFew, withCommas } from "../support/wording.ts";
 import { AGE_CUTS, ANY_AGE } from "./features.ts";
-import type { Question, Reason } from "./types.ts";
-
-/** 365 as "1 year", 183 as "6 months", 90 as "90 days". */
-export function describePeriod(days: number): string {
-  for (const [unit, length] of [["year", DAYS_A_YEAR] as const, ["month", DAYS_A_YEAR / 12] as const]) {
-    const amount = Math.round(days / length);
-    if (days > 31 && Math.round(amount * length) === days) return counted(amount, unit);
-  }
-  return counted(days, "day");
-}
+import type { Prediction, Question, Reason } from "./types.ts";
 
 /** Completes "the chance of a new diagnosis …". */
 export function describeQuestion({ target, horizonDays }: Question): string {
   if (target === "same-visit") return "in this stay";
   if (horizonDays === undefined) return "at the next visit, if the patient returns";
-  return `within ${describePeriod(horizonDays)}, if the patient returns`;
+  return `within ${describePeriod(horizonDays)}${target === "period" ? "" : ", if the patient returns"}`;
 }
 
 /** "12%", "3.4%", and never a certain "0%" or "100%". */
@@ -55,15 +46,39 @@ export function describeReason(reason: Reason, { target, horizonDays }: Question
   switch (reason.kind) {
     case "rule": {
       const disease = reason.name && reason.name !== reason.code ? `${reason.name} (${reason.code})` : reason.code;
-      const later = horizonDays === undefined ? "at a later visit" : `within ${describePeriod(horizonDays)} of a visit`;
+      const later =
+        horizonDays === undefined
+          ? "at a later visit"
+          : `within ${describePeriod(horizonDays)} of ${target === "period" ? "its first record" : "a visit"}`;
       const when = target === "same-visit" ? "further down the same stay's list" : later;
       return `${disease} ${effect}: ${withCommas(reason.count)} of ${withCommas(reason.total)} patients with it had this diagnosed ${when}.`;
     }
     case "pooled":
       return `${reason.codes.length > 1 ? "The pooled term for " : ""}${firstFew(reason.codes, 5)} ${effect}; too few patients to show a count.`;
     case "history":
-      return `Any history of ${counted(reason.diseases, "diagnosis", "diagnoses")} ${effect}.`;
+      return `Having ${counted(reason.diseases, "diagnosis", "diagnoses")} on record, whichever they are${target === "period" ? ", with visits as recent and frequent as these," : ","} ${effect}.`;
+    case "period":
+      return `Keeping the risk in line with that of the model's other periods ${effect}.`;
     case "baseline":
       return `The baseline for ${reason.group} is ${formatChance(probabilityOf(reason.contribution))}.`;
   }
+}
+
+const MAIN_REASONS = 3;
+
+/** The few things that raised a patient's odds most, as a phrase for a list. */
+export function describeMainReasons({ because }: Prediction): string {
+  const nameOf = (reason: Reason): string => {
+    if (reason.kind === "rule")
+      return reason.name && reason.name !== reason.code ? `${reason.name} (${reason.code})` : reason.code;
+    if (reason.kind === "history") return `${counted(reason.diseases, "diagnosis", "diagnoses")} on record`;
+    return reason.kind === "pooled" ? firstFew(reason.codes, 5) : "";
+  };
+  const main = because
+    .filter((reason) => nameOf(reason) !== "" && reason.contribution >= Math.log(1.05))
+    .sort((a, b) => b.contribution - a.contribution)
+    .slice(0, MAIN_REASONS);
+  return (
+    main.map((reason) => `${nameOf(reason)} ${formatFactor(reason.contribution)}`).join("; ") || "age and sex alone"
+  );
 }

@@ -13,8 +13,8 @@ function withoutSmallReverse(link: Link): PublicLink {
 
 /** The links between published diseases whose tables have no small cell. */
 export function publishLinks(stored: StoredLinks, isPublished: (code: string) => boolean): PublicLinks {
-  const isSafe = ({ from, to, count, exposed, unexposedCount, unexposed }: Link): boolean =>
-    isPublished(from) && isPublished(to) && isSafeShare(count, exposed) && isSafeShare(unexposedCount, unexposed);
-  const { links, adjustments, tested, unavailable } = stored;
-  return { links: links.filter(isSafe).map(withoutSmallReverse), adjustments, tested, unavailable };
+  const isSafe = ({ from, to, count, exposed, unexposedCount }: Link): boolean =>
+    isPublished(from) && isPublished(to) && isSafeShare(count, exposed) && !isSmallCount(unexposedCount);
+  const { links, adjustments, tested, followUp, cautions, unavailable } = stored;
+  return { links: links.filter(isSafe).map(withoutSmallReverse), adjustments, tested, followUp, cautions, unavailable };
 }

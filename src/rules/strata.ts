@@ -1,13 +1,11 @@
 import type { Cohort } from "../cohort/cohort.ts";
 import { selectVisits } from "../cohort/select.ts";
-import type { Strata } from "../cohort/strata.ts";
+import { type Strata, strataInUse } from "../cohort/strata.ts";
 import { basketsOf } from "../mining/baskets.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { SubsetIndex } from "../mining/subset-index.ts";
-import { SequelaError } from "../support/errors.ts";
 import { type Wording, worded } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
-import { counted } from "../support/wording.ts";
 import { cohortSource, mineCohort } from "./mine-cohort.ts";
 import { type MinedRules, prunedIfAsked } from "./mine-rules.ts";
 import { Miner } from "./miner.ts";
@@ -22,27 +20,11 @@ export interface StratumRules extends MinedRules {
   unpruned: RuleSet;
 }
 
-const MOST_STRATA = 100;
-
-function splitCohort(
-  cohort: Cohort,
-  { column, labels, values }: Strata,
-  task: Task,
-): { label: string; cohort: Cohort }[] {
-  const present = new Set(values);
-  if (present.delete(-1)) {
-    const unknown = values.reduce((count, value) => count + Number(value < 0), 0);
-    task.onNotice?.(`${counted(unknown, "visit")} with no ${column} count in the totals, but in no stratum.`);
-  }
-  if (present.size === 0 || present.size > MOST_STRATA) {
-    throw new SequelaError(
-      (option) =>
-        `${option("by")} takes a column with 1 to ${MOST_STRATA} values, and ${column} has ${counted(present.size, "value")}.`,
-    );
-  }
-  return labels.flatMap((label, stratum) =>
-    present.has(stratum) ? [{ label, cohort: selectVisits(cohort, (visit) => values[visit] === stratum) }] : [],
-  );
+function splitCohort(cohort: Cohort, strata: Strata, task: Task): { label: string; cohort: Cohort }[] {
+  return strataInUse(strata, task).map((stratum) => ({
+    label: strata.labels[stratum],
+    cohort: selectVisits(cohort, (visit) => strata.values[visit] === stratum),
+  }));
 }
 
 /** Mines each stratum by itself. An automatic threshold gives each an equal share of the rules. */

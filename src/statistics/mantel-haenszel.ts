@@ -37,9 +37,10 @@ const WITH_A = 0;
 const WITHOUT_A = 1;
 const SPREAD = 2;
 const NULL_VARIANCE = 3;
-const SUMS = 4;
+const CASES = 4;
+const SUMS = 5;
 
-/** Many Mantel-Haenszel risk ratios in one flat buffer, with the interval of Greenland and Robins. */
+/** Many Mantel-Haenszel risk or rate ratios in one flat buffer, with the interval of Greenland and Robins. */
 export class PooledRiskRatios {
   readonly sums: Float64Array;
 
@@ -50,9 +51,10 @@ export class PooledRiskRatios {
 
   add(index: number, a: number, b: number, c: number, d: number): void {
     const total = a + b + c + d;
-    if (total < 2) return;
     const { sums } = this;
     const at = index * SUMS;
+    sums[at + CASES] += a;
+    if (total < 2) return;
     const share = 1 / total;
     const exposed = (a + b) * share;
     const margins = exposed * (c + d) * share * (a + c);
@@ -62,9 +64,21 @@ export class PooledRiskRatios {
     sums[at + NULL_VARIANCE] += (margins * (b + d)) / (total - 1);
   }
 
+  /** A table of person-time: `a` cases with A and `c` without, where `exposed` is the share of the time with A. */
+  addRates(index: number, a: number, c: number, exposed: number): void {
+    const { sums } = this;
+    const at = index * SUMS;
+    const margins = exposed * (1 - exposed) * (a + c);
+    sums[at + CASES] += a;
+    sums[at + WITH_A] += a * (1 - exposed);
+    sums[at + WITHOUT_A] += c * exposed;
+    sums[at + SPREAD] += margins;
+    sums[at + NULL_VARIANCE] += margins;
+  }
+
   /**
    * `add` for the commonest table, in which `a` is 0, with no division: `exposed` is the share of the table with A, and
-   * `depletion` is (b + d) / (total - 1), which many tables have in common.
+   * `depletion` is (b + d) / (total - 1), which many tables have in common, or 1 for person-time.
    */
   addWithoutExposedCase(index: number, exposed: number, c: number, depletion: number): void {
     const { sums } = this;
@@ -73,6 +87,11 @@ export class PooledRiskRatios {
     sums[at + WITHOUT_A] += c * exposed;
     sums[at + SPREAD] += margins;
     sums[at + NULL_VARIANCE] += margins * depletion;
+  }
+
+  /** The sum of every `a`. */
+  cases(index: number): number {
+    return this.sums[index * SUMS + CASES];
   }
 
   /** False also for strata in which everyone is a case, which would give a ratio of 1 with no uncertainty at all. */
@@ -96,12 +115,13 @@ export class PooledRiskRatios {
   }
 
   /**
-   * The two-sided test of the `cases` (the sum of every `a`) against the number that the strata's margins lead one to
+   * The two-sided test of the cases against the number that the strata's margins lead one to
    * expect. It has the mean and variance of the Cochran-Mantel-Haenszel test but measures the distance by deviance,
    * since a squared distance makes 11 cases against 3 expected look a hundred times rarer than they are.
    */
-  pValue(index: number, cases: number): number {
+  pValue(index: number): number {
     if (!this.compares(index)) return Number.NaN;
+    const cases = this.cases(index);
     const variance = this.sums[index * SUMS + NULL_VARIANCE];
     const excess = this.sums[index * SUMS + WITH_A] - this.sums[index * SUMS + WITHOUT_A];
     const deviance = 2 * Math.max(0, divergence(cases, excess) - excess);

@@ -60,7 +60,7 @@ export function longestRun(starts: Int32Array): number {
 /** How often each number below `keyCount` occurs. */
 export function tally(keys: Uint8Array | Uint16Array | Int32Array, keyCount: number): Int32Array {
   const counts = new Int32Array(keyCount);
-  for (let i = 0; i < keys.length; i++) counts[keys[i]]++;
+  for (let i = 0; i < keys.length; i++) if (keys[i] >= 0) counts[keys[i]]++;
   return counts;
 }
 

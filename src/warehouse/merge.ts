@@ -99,6 +99,15 @@ export async function compareVisits(
   return { added: added - moved, replaced: replaced + moved, unchanged, absent: absent - moved };
 }
 
+/** A period of observation that comes again may end later than it did, and its stored visits must follow. */
+function laterEndsSql(stored: Records, incoming: Records): string {
+  const hasStarts = [stored, incoming].every(({ columns }) => columns.includes("observation_start"));
+  const start = hasStarts ? "observation_start" : "NULL";
+  return `LEFT JOIN (SELECT patient_id, ${start} AS began, max(observation_end) AS observation_end
+    FROM ${incoming.sql} GROUP BY 1, 2) AS period
+    ON period.patient_id = was.patient_id ${hasStarts ? "AND began IS NOT DISTINCT FROM was.observation_start" : ""}`;
+}
+
 /** The stored visits that did not come again, with what is now known of their patients, and then the incoming ones. */
 export async function mergedRecords(
   session: Session,
@@ -118,13 +127,20 @@ export async function mergedRecords(
   const personal = stored.columns.includes("patient_id")
     ? PERSONAL.filter((column) => incoming.columns.includes(column))
     : [];
-  const values = [...new Set([...stored.columns, ...personal])].map((column) => {
-    if (!personal.includes(column)) return `was.${sqlName(column)}`;
-    return `coalesce(now.${column}, ${stored.columns.includes(column) ? `was.${column}` : "NULL"}) AS ${column}`;
-  });
+  const periods = stored.columns.includes("patient_id") && incoming.columns.includes("observation_end");
+  const values = [...new Set([...stored.columns, ...personal, ...(periods ? ["observation_end"] : [])])].map(
+    (column) => {
+      const was = stored.columns.includes(column) ? `was.${sqlName(column)}` : "NULL";
+      if (periods && column === "observation_end") {
+        return `CASE WHEN period.patient_id IS NULL THEN ${was} ELSE period.${column} END AS ${column}`;
+      }
+      return personal.includes(column) ? `coalesce(now.${column}, ${was}) AS ${column}` : was;
+    },
+  );
   const people = `LEFT JOIN (SELECT patient_id, ${personal.map((column) => `max(${column}) AS ${column}`)}
     FROM ${incoming.sql} GROUP BY 1) AS now ON now.patient_id = was.patient_id`;
   const kept = `SELECT * FROM ${stored.sql} WHERE ${keySql(stored)} NOT IN (SELECT key FROM new_visits UNION ALL SELECT key FROM moved)`;
-  return `(SELECT ${values} FROM (${kept}) AS was ${personal.length > 0 ? people : ""} ORDER BY was.position)
+  return `(SELECT ${values} FROM (${kept}) AS was ${personal.length > 0 ? people : ""}
+    ${periods ? laterEndsSql(stored, incoming) : ""} ORDER BY was.position)
     UNION ALL BY NAME (SELECT * EXCLUDE (position) FROM ${incoming.sql} ORDER BY position)`;
 }

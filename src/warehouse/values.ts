@@ -12,9 +12,7 @@ import { isMissing, isUnknown, parseOptionalNumber } from "../input/values/text.
 
 /** The roles whose values can be wrong. Each parser gives undefined for such a value. */
 export const PARSERS: Partial<Record<Role, (text: string) => unknown>> = {
-  date: parseDate,
-  birth_date: parseDate,
-  death_date: parseDate,
+  ...Object.fromEntries(DATE_ROLES.map((role) => [role, parseDate])),
   visit_order: parseVisitOrder,
   age: parseAge,
   age_unit: (text) => parseAgeUnit(text) ?? (isUnknown(text) || undefined),

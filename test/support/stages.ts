@@ -3,6 +3,7 @@ import { LINKS_OPTIONS } from "../../src/api/links.ts";
 import { MINE_OPTIONS } from "../../src/api/mine.ts";
 import * as reading from "../../src/cleaning/read-cohort.ts";
 import * as filter from "../../src/cohort/filter.ts";
+import { followCohort } from "../../src/cohort/study.ts";
 import * as evaluation from "../../src/evaluation/evaluate-cohort.ts";
 import * as methods from "../../src/evaluation/methods.ts";
 import * as split from "../../src/evaluation/split.ts";
@@ -31,14 +32,16 @@ export function withOptions(stage, declared, place = 1) {
   return stage.constructor.name === "AsyncFunction" ? async (...given) => call(...given) : call;
 }
 
+const followed = (stage) => async (cohort, options) => stage(followCohort(cohort, options), options);
+
 export const mineCohort = withOptions(cohortMining.mineCohort, MINE_OPTIONS, 2);
 export const mineRules = withOptions(mining.mineRules, MINE_OPTIONS, 2);
-export const findLinks = withOptions(links.findLinks, LINKS_OPTIONS);
-export const linksForModel = withOptions(links.linksForModel, FIT_OPTIONS);
+export const findLinks = withOptions(followed(links.findLinks), LINKS_OPTIONS);
+export const linksForModel = withOptions(followed(links.linksForModel), FIT_OPTIONS);
 export const designsOf = withOptions(designs.designsOf, LINKS_OPTIONS);
 export const resolveWeights = withOptions(weights.resolveWeights, FIT_OPTIONS);
 export const weighItems = withOptions(weights.weighItems, FIT_OPTIONS);
-export const trainPredictor = withOptions(training.trainPredictor, FIT_OPTIONS);
+export const trainPredictor = withOptions(followed(training.trainPredictor), FIT_OPTIONS);
 export const evaluateCohort = withOptions(evaluation.evaluateCohort, FIT_OPTIONS);
 export const splitCohort = withOptions(split.splitCohort, FIT_OPTIONS);
 export const learnRuleMethods = withOptions(methods.learnRuleMethods, FIT_OPTIONS);

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { notesOnLinks } from "../../src/links/wording.ts";
 import type { PublicDisease } from "../../src/publish/public-model.ts";
 import { counted } from "../../src/support/wording.ts";
 import { type Association, associationOfLink, pairsOf } from "../parts/associations.ts";
@@ -106,6 +107,7 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
         </Card>
         {profiles.length > 0 && <Profiles disease={disease} />}
       </div>
+      {links.links.length > 0 && <Notes notes={notesOnLinks(links)} />}
       {profiles.length === 0 && <Notes notes={["The records have no sexes or ages to compare, or too few."]} />}
     </>
   );

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { notesOnLinks } from "../../src/links/wording.ts";
 import { describeWithheld } from "../../src/publish/public-model.ts";
 import { ruleCount, ruleSizes } from "../../src/rules/rule-set.ts";
 import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
@@ -15,7 +16,7 @@ const SYSTEMS = { icd9: "ICD-9", icd10: "ICD-10", mixed: "ICD-9 and ICD-10", non
 const GROUPINGS = { category: "grouped by category", code: "each kept as recorded", file: "in groups that were given" };
 
 function Records(): ReactNode {
-  const { provenance, coding, withheld, links } = useExplorer().model;
+  const { provenance, coding, withheld, links, predictor } = useExplorer().model;
   const excluded = Object.entries(provenance.cohort.excluded);
   const options = Object.entries(provenance.options).map(([name, value]) => `${name} ${value}`);
   return (
@@ -34,7 +35,13 @@ function Records(): ReactNode {
       ) : (
         <p>No diagnosis was left out.</p>
       )}
-      <Notes notes={[describeWithheld(withheld), ...(links.unavailable ? [links.unavailable] : [])]} />
+      <Notes
+        notes={[
+          describeWithheld(withheld),
+          ...(links.unavailable ? [links.unavailable] : notesOnLinks(links)),
+          ...(predictor.cautions ?? []),
+        ]}
+      />
     </Card>
   );
 }

@@ -22,6 +22,8 @@ function edgeAttributes(ratioName: string): Attributes<Association> {
     [`${ratioName}_high`]: ["double", ({ ratio }) => ratio.high],
     q_value: ["double", ({ qValue }) => qValue],
     absolute_risk: ["double", ({ link }) => link?.risk],
+    baseline_risk: ["double", ({ link }) => link?.baselineRisk],
+    risk_days: ["int", ({ link }) => link?.riskDays],
     median_days: ["double", ({ link }) => link?.medianDays],
     onset: ["string", ({ link }) => link?.onset],
   };

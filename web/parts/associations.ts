@@ -1,9 +1,10 @@
+import { describeRiskPeriod } from "../../src/links/wording.ts";
 import type { PublicDisease, PublicLink, PublicModel } from "../../src/publish/public-model.ts";
 import { MEASURES } from "../../src/rules/measures.ts";
 import type { RuleSet } from "../../src/rules/rule-set.ts";
 import { type Estimate, SIGNIFICANCE } from "../../src/statistics/normal.ts";
 import { DAYS_A_YEAR } from "../../src/support/duration.ts";
-import { counted, withCommas } from "../../src/support/wording.ts";
+import { counted } from "../../src/support/wording.ts";
 import type { Explorer } from "../shell/explorer.ts";
 import { formatShare } from "./format.ts";
 
@@ -66,5 +67,8 @@ function describeOnset({ onset, medianDays, medianVisits = 1 }: PublicLink): str
 export function describeEvidence({ count, link }: Association, basket: string): string {
   if (!link) return `${counted(count, basket)} with both`;
   const order = link.direction === "reverse" ? "; more often the other way round" : "";
-  return `${withCommas(count)} of ${withCommas(link.exposed)} (${formatShare(link.risk)}), ${describeOnset(link)}${order}`;
+  const without = link.baselineRisk === undefined ? "" : `, against ${formatShare(link.baselineRisk)} without it`;
+  const risk = link.risk === undefined ? "" : `${formatShare(link.risk)} ${describeRiskPeriod(link)}${without}. `;
+  const contact = link.contactCouldExplain ? ". More contact alone could explain this" : "";
+  return `${risk}${counted(count, "case")} in all, ${describeOnset(link)}${order}${contact}`;
 }

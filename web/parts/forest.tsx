@@ -46,7 +46,7 @@ export function Forest({ associations, labelOf }: ForestProps): ReactNode {
             </span>
           ))}
         </span>
-        <span>{shown[0].link ? "Risk" : "Odds"} ratio (95% CI)</span>
+        <span>{shown[0].link ? "Adjusted" : "Odds"} ratio (95% CI)</span>
       </div>
       <ul>
         {shown.map((association) => (

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Prediction, Reason } from "../../src/prediction/types.ts";
+import type { Prediction, Question, Reason } from "../../src/prediction/types.ts";
 import { describeReason, formatChance, formatFactor } from "../../src/prediction/wording.ts";
 import { spanning } from "../parts/bars.tsx";
 import { DiseaseName } from "../parts/disease-name.tsx";
@@ -12,8 +12,8 @@ const NOTABLE_RATIO = 1.5;
 const isBaseline = (reason: Reason) => reason.kind === "baseline";
 
 /** From the baseline, factor by factor, to the patient's own chance. */
-function Reasons({ prediction }: { prediction: Prediction }): ReactNode {
-  const { model, diseaseOf } = useExplorer();
+function Reasons({ prediction, question }: { prediction: Prediction; question: Question }): ReactNode {
+  const { diseaseOf } = useExplorer();
   const nameOf = (code: string): string => diseaseOf.get(code)?.name || code;
   const withNames = (reason: Reason): Reason =>
     reason.kind === "pooled" ? { ...reason, codes: reason.codes.map(nameOf) } : reason;
@@ -29,7 +29,7 @@ function Reasons({ prediction }: { prediction: Prediction }): ReactNode {
             ) : (
               <b className={reason.contribution > 0 ? "raises" : "lowers"}>{formatFactor(reason.contribution)}</b>
             )}
-            <span>{describeReason(withNames(reason), model.predictor.question)}</span>
+            <span>{describeReason(withNames(reason), question)}</span>
           </li>
         ))}
         <li>
@@ -43,7 +43,7 @@ function Reasons({ prediction }: { prediction: Prediction }): ReactNode {
   );
 }
 
-export function Predictions({ predictions }: { predictions: Prediction[] }): ReactNode {
+export function Predictions({ predictions, question }: { predictions: Prediction[]; question: Question }): ReactNode {
   const most = Math.max(...predictions.flatMap(({ probability, baseline }) => [probability, baseline]));
   return (
     <>
@@ -77,7 +77,7 @@ export function Predictions({ predictions }: { predictions: Prediction[] }): Rea
                     </small>
                   </span>
                 </summary>
-                <Reasons prediction={prediction} />
+                <Reasons prediction={prediction} question={question} />
               </details>
             </li>
           );

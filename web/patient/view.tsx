@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from "react";
+import { answerFor, horizonsOf } from "../../src/prediction/periods.ts";
 import type { Ranking } from "../../src/prediction/types.ts";
 import { describeQuestion } from "../../src/prediction/wording.ts";
+import { daysOf, describePeriod } from "../../src/support/duration.ts";
 import { firstFew } from "../../src/support/wording.ts";
 import { Button, Check, Choice } from "../parts/controls.tsx";
 import { Card, Empty, Notes } from "../parts/layout.tsx";
@@ -20,10 +22,13 @@ export function PatientView({ patient, onChange }: PatientProps): ReactNode {
   const [rankBy, setRankBy] = useState<Ranking>("probability");
   const [linkedOnly, setLinkedOnly] = useState(false);
   const { predictor, links } = explorer.model;
+  const [horizon, setHorizon] = useState(predictor.question.horizonDays);
+  const { question } = answerFor(predictor, horizon);
+  const periods = horizonsOf(predictor).map((days) => [`${days}d`, describePeriod(days)]);
   const hasHistory = patient.visits.some((codes) => codes.length > 0);
   const result =
     hasHistory && isValidAge(patient.age)
-      ? explorer.predictor.predict(historyOf(patient), { top, rankBy, linkedOnly, diseasesOnly })
+      ? explorer.predictor.predict(historyOf(patient), { horizon, top, rankBy, linkedOnly, diseasesOnly })
       : undefined;
 
   function answer(): ReactNode {
@@ -54,7 +59,7 @@ export function PatientView({ patient, onChange }: PatientProps): ReactNode {
           <Notes notes={notes} />
         </div>
         {predictions.length > 0 ? (
-          <Predictions predictions={predictions} />
+          <Predictions predictions={predictions} question={question} />
         ) : (
           <Empty title="Nothing to list">No disease fits these settings. That does not mean there is no risk.</Empty>
         )}
@@ -82,8 +87,22 @@ export function PatientView({ patient, onChange }: PatientProps): ReactNode {
       <HistoryForm patient={patient} onChange={onChange} unknownCodes={result?.unknownCodes ?? []} />
       <Card
         title={predictor.question.target === "same-visit" ? "Likely further diagnoses" : "Likely new diagnoses"}
-        about={`The chance of each ${describeQuestion(predictor.question)}.${result ? " Open one to see why." : ""}`}
-        actions={result && <Choice label="Order" choices={RANKINGS} value={rankBy} onChange={setRankBy} />}
+        about={`The chance of each ${describeQuestion(question)}.${result ? " Open one to see why." : ""}`}
+        actions={
+          result && (
+            <>
+              {periods.length > 1 && (
+                <Choice
+                  label="Period"
+                  choices={Object.fromEntries(periods)}
+                  value={`${horizon}d`}
+                  onChange={(period) => setHorizon(daysOf(period))}
+                />
+              )}
+              <Choice label="Order" choices={RANKINGS} value={rankBy} onChange={setRankBy} />
+            </>
+          )
+        }
       >
         {answer()}
       </Card>

@@ -2,13 +2,13 @@ import type { Command } from "commander";
 import {
   describeUnknownCodes,
   type MethodOptions,
+  PATIENT_FILE_OPTIONS,
   type PatientReadOptions,
   PREDICT_PATIENTS_OPTIONS,
   predict,
   predictPatients,
 } from "../../api/predict.ts";
 import { nameOfSex } from "../../codes/sexes.ts";
-import { SOURCE_OPTIONS } from "../../input/source/options.ts";
 import { parseSex } from "../../input/values/sex.ts";
 import { loadModel } from "../../model/file.ts";
 import type { Model } from "../../model/model.ts";
@@ -16,6 +16,7 @@ import { keysGiven, pick } from "../../options/declare.ts";
 import { text, toNumber } from "../../options/values.ts";
 import type { Table } from "../../output/table.ts";
 import { PREDICT_OPTIONS } from "../../prediction/options.ts";
+import { answerFor } from "../../prediction/periods.ts";
 import type { PatientHistory } from "../../prediction/types.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { asFlags } from "../../support/option-names.ts";
@@ -23,12 +24,12 @@ import { emit } from "../emit.ts";
 import { addFlags } from "../flags.ts";
 import { addOutputFlags, type OutputOptions } from "../output.ts";
 import { notify, terminalTask } from "../terminal.ts";
-import { predictionTable, predictionText, type View } from "../views/predictions.ts";
+import { predictionTable, predictionText, type View, worklistTable } from "../views/predictions.ts";
 
 type Options = MethodOptions &
   PatientReadOptions &
   OutputOptions &
-  Omit<PatientHistory, "visits"> & { input?: string[] };
+  Pick<PatientHistory, "age" | "sex"> & { input?: string[] };
 
 /** Any usual spelling of a sex; what is none of them is left for the library to refuse. */
 function toSex(typed: string): string {
@@ -36,13 +37,13 @@ function toSex(typed: string): string {
 }
 
 const PATIENT_FLAGS = {
-  age: { ...text("<years>"), fromText: toNumber, help: "at the latest visit" },
+  age: { ...text("<years>"), fromText: toNumber, help: "today, in years" },
   sex: { ...text("<sex>"), fromText: toSex, help: "female or male" },
   input: { ...text("<files...>"), help: "predict for each patient in these records instead" },
 };
 
 /** Those that also mean something for codes that are typed. */
-const { codeSystem, threads, memoryLimit, ...FILE_FLAGS } = SOURCE_OPTIONS;
+const { codeSystem, threads, memoryLimit, ...FILE_FLAGS } = PATIENT_FILE_OPTIONS;
 
 /** ICD codes may also be run together, as `E11,I10/N18`. A name or a group's label is never taken apart. */
 function visitsOf(words: string[], { coding }: Model): PatientHistory["visits"] {
@@ -71,12 +72,11 @@ async function predictOne(model: Model, words: string[], options: Options, view:
 }
 
 async function* tablesOf(model: Model, input: string[], options: Options, view: View): AsyncGenerator<Table> {
-  for await (const batch of predictPatients(model, input, {
-    ...pick(PREDICT_PATIENTS_OPTIONS, options),
-    explain: view.explain,
-    ...terminalTask(),
-  })) {
-    yield predictionTable(batch, view);
+  const isWorklist = options.for !== undefined;
+  const explain = view.explain || (isWorklist && options.top !== undefined);
+  const given = { ...pick(PREDICT_PATIENTS_OPTIONS, options), explain, ...terminalTask() };
+  for await (const batch of predictPatients(model, input, given)) {
+    yield isWorklist ? worklistTable(batch, view, explain) : predictionTable(batch, view);
   }
 }
 
@@ -90,9 +90,9 @@ async function run(path: string, words: string[], options: Options): Promise<voi
   }
   const [forFiles] = keysGiven(FILE_FLAGS, options);
   if (!input && forFiles)
-    throw new SequelaError(`${asFlags(forFiles)} says how to read a file. Add --input FILE, or drop it.`);
+    throw new SequelaError(`${asFlags(forFiles)} is for a file of patients. Add --input FILE, or drop it.`);
   const model = await loadModel(path);
-  const view = { method, explain, question: model.predictor.question };
+  const view = { method, explain, question: answerFor(model.predictor, options.horizon).question };
   await (input
     ? emit(options, { table: tablesOf(model, input, options, view) })
     : predictOne(model, words, options, view));

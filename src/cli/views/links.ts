@@ -1,5 +1,6 @@
 import type { LinksResult } from "../../api/links.ts";
 import type { Link, Trajectory } from "../../links/link.ts";
+import { CONTACT_CAUTION, describeRiskPeriod, RATIO_NAMES } from "../../links/wording.ts";
 import { tableOf } from "../../output/table.ts";
 import { percent, readableNumber, renderTable } from "../../output/text.ts";
 import { DAYS_A_YEAR } from "../../support/duration.ts";
@@ -30,6 +31,21 @@ function adjustedRatio({ riskRatio, riskRatioLow, riskRatioHigh }: Link, gap: st
   return Number.isNaN(riskRatio) ? "" : `${ratio(riskRatio)}×${gap}(${ratio(riskRatioLow)}-${ratio(riskRatioHigh)})`;
 }
 
+function subgroupColumns({ subgroups }: Link): Record<string, (link: Link) => string | number | undefined> {
+  if (!subgroups) return {};
+  const columns = subgroups.map(({ label }, group) => [
+    `Ratio,\n${label}`,
+    (link: Link) => (link.subgroups?.[group].value ? `${ratio(link.subgroups[group].value)}×` : ""),
+  ]);
+  return { ...Object.fromEntries(columns), "p for\ndifference": (link) => link.heterogeneityP };
+}
+
+function legendOf(link: Link, isOneOfTwo: boolean): string {
+  const rows = !isOneOfTwo ? "The" : link.onset === "same-stay" ? "For onsets in a stay, the" : "For later onsets, the";
+  const start = link.measure === "rate" ? " of A's first record" : "";
+  return `${rows} risks are of B ${describeRiskPeriod(link)}${start}; the ${RATIO_NAMES[link.measure]} compares with similar patients without A.`;
+}
+
 function howToGetAll(shown: number, total: number): string {
   return shown < total ? "\nFor all of them add -o FILE.csv; for more here, --show N." : "";
 }
@@ -46,9 +62,10 @@ export async function linksText(result: LinksResult, show: number): Promise<stri
     "With A": (link) => labelled(link.from, result),
     "⇒ new B": (link) => labelled(link.to, result),
     Cases: (link) => link.count,
-    Risk: (link) => percent(link.risk),
-    "Crude\nratio": (link) => (Number.isNaN(link.crudeRiskRatio) ? "" : `${ratio(link.crudeRiskRatio)}×`),
-    "Adjusted\n(95% CI)": (link) => adjustedRatio(link, isNarrow ? "\n" : " "),
+    "Risk\nwith A": (link) => (link.risk === undefined ? "" : percent(link.risk)),
+    "Risk\nwithout": (link) => (link.baselineRisk === undefined ? "" : percent(link.baselineRisk)),
+    "Adjusted\n(95% CI)": (link) => adjustedRatio(link, isNarrow ? "\n" : " ") + (link.contactCouldExplain ? " †" : ""),
+    ...subgroupColumns(shown[0]),
     ...(established < links.length && { q: (link) => link.qValue, Link: (link) => (link.established ? "yes" : "no") }),
     "Median\nonset": timeToOnset,
     ...(!isNarrow && { "Comes\nfirst": (link) => FIRST[link.direction] }),
@@ -58,7 +75,15 @@ export async function linksText(result: LinksResult, show: number): Promise<stri
     await renderTable(table),
     "",
     `${counted(established, "established link")} among ${counted(tested, "pair")} tested${part}.${howToGetAll(show, links.length)}`,
-    "Risk is the share with A who got B while followed; ratios compare with no A.",
+    ...new Set(
+      shown.map((link) =>
+        legendOf(
+          link,
+          shown.some(({ onset }) => onset !== link.onset),
+        ),
+      ),
+    ),
+    ...(shown.some((link) => link.contactCouldExplain) ? [`† ${CONTACT_CAUTION}`] : []),
     CAUTION,
   ].join("\n");
 }

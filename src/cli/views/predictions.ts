@@ -2,7 +2,7 @@ import type { Method, PatientResult, ResultOf } from "../../api/predict.ts";
 import { type Column, type Table, tableOf } from "../../output/table.ts";
 import { percent, renderTable } from "../../output/text.ts";
 import type { Prediction, Question, RulePrediction } from "../../prediction/types.ts";
-import { describeReason, formatChance, formatFactor } from "../../prediction/wording.ts";
+import { describeMainReasons, describeReason, formatChance, formatFactor } from "../../prediction/wording.ts";
 import { withCommas } from "../../support/wording.ts";
 
 export interface View {
@@ -63,10 +63,38 @@ function textTable(results: readonly PatientResult[], { method, question, explai
     probability: ({ entry }) => entry.probability,
     baseline: ({ entry }) => entry.baseline,
     name: ({ entry }) => entry.name,
+    ...lastColumns(question, explain),
+  });
+}
+
+function lastColumns(
+  question: Question,
+  explain: boolean,
+): Record<string, (row: Row<Prediction>) => string | number | undefined> {
+  return {
     ...(explain && {
       because: ({ entry }) => entry.because.map((reason) => describeReason(reason, question)).join(" "),
     }),
+    ...(question.target === "period" && { risk_days: () => question.horizonDays }),
+  };
+}
+
+/** One row for each patient at risk of each disease. */
+export function worklistTable(
+  results: readonly PatientResult[],
+  { question, explain }: View,
+  hasReasons: boolean,
+): Table {
+  const { rowCount, columns } = tableOf(rowsOf<Prediction>(results), {
+    patient_id: ({ patientId }) => patientId,
+    code: ({ entry }) => entry.code,
+    probability: ({ entry }) => entry.probability,
+    baseline: ({ entry }) => entry.baseline,
+    name: ({ entry }) => entry.name,
+    ...(hasReasons && { reasons: ({ entry }: Row<Prediction>) => describeMainReasons(entry) }),
+    ...lastColumns(question, explain),
   });
+  return { rowCount, columns: columns.map(asLabels) };
 }
 
 function strongestRules({ because }: Prediction): string {
@@ -120,7 +148,9 @@ export async function predictionText(result: ResultOf<Method>, { method, questio
     ...(showsRules && { "odds raised by": strongestRules }),
   });
   const group = predictions[0].because.find((reason) => reason.kind === "baseline")?.group;
-  const brackets = showsRules ? " In brackets: the patients who got it, of those with that disease." : "";
+  const brackets = showsRules
+    ? ` In brackets: the patients who got it, of those with that disease${question.target === "period" ? `, ${result.meaning} of its first record` : ""}.`
+    : "";
   const legend = usesHistory
     ? `The baseline is for ${group}.${brackets}\nAdd --explain for every term of each score.`
     : `These are the rates for ${group}, whatever their history.`;

@@ -21,6 +21,9 @@ const USUAL_NAMES: Record<Role, string> = {
     "startdate start recordeddate onsetdate datetime timestamp dischargedate dischtime dateofdischarge " +
     "日期 就诊日期 入院日期 入院时间 就诊时间 诊断日期 诊断时间 出院日期 出院时间 " +
     "fecha fechaingreso fechavisita fechaconsulta fechaatencion fechaadmision fechadiagnostico fechaalta fechaegreso",
+  discharge_date:
+    "dischargedate dischtime dateofdischarge dischargetime dischargedatetime dischdate disdate discharged visitenddate " +
+    "出院日期 出院时间 fechaalta fechaegreso",
   visit_order:
     "visitorder visitnumber visitno visitnum visitseq visitsequence visitindex encounterorder admissionorder round " +
     "wave 住院次数 就诊次数 就诊序号 就诊顺序 ordenvisita numerovisita",
@@ -32,6 +35,12 @@ const USUAL_NAMES: Record<Role, string> = {
   death_date:
     "deathdate dateofdeath dod deathtime deathdatetime benedeathdt deceaseddate " +
     "死亡日期 死亡时间 fechadefuncion fechamuerte fechafallecimiento",
+  observation_start:
+    "observationstart observationstartdate observationperiodstartdate enrolmentstart enrollmentstart enrolmentstartdate " +
+    "enrollmentstartdate coveragestart coveragestartdate followupstart",
+  observation_end:
+    "observationend observationenddate observationperiodenddate enrolmentend enrollmentend enrolmentenddate " +
+    "enrollmentenddate coverageend coverageenddate followupend endfollowup censordate",
   sex: "sex gender patientsex patientgender sexcode gendercode benesexidentcd genderconceptid 性别 sexo genero",
   setting:
     "setting caresetting patientclass encounterclass visittype encountertype patienttype visitclass " +

@@ -1,5 +1,6 @@
 import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findColumn, findTables } from "./catalog.ts";
+import { enrolmentParts } from "./enrolment.ts";
 import { derived, type Field, type Fields, labelled, load, partsOf } from "./fields.ts";
 import { joinTables } from "./join.ts";
 import { fieldOfSlot, roleOfField } from "./slots.ts";
@@ -77,6 +78,7 @@ function claimFields(columns: string[]): Fields {
     ...PERSON,
     visit_id: "clm_id",
     date: dates.length > 1 ? derived(dates, (...values) => `coalesce(${values})`) : dates[0],
+    discharge_date: "nch_bene_dschrg_dt",
     setting: has("nch_clm_type_cd")
       ? SETTING
       : derived([], () => (has("clm_admsn_dt") ? "'inpatient'" : "'outpatient'")),
@@ -105,6 +107,8 @@ export async function readCmsClaims(catalog: CatalogTable[], context: SourceCont
     claims.sql = `(FROM ${claims.sql} WHERE final_action IS DISTINCT FROM 'N')`;
   }
   const others = catalog.filter((table) => !tables.includes(table));
-  const patients = await partsOf(await findTables(others, BENEFICIARIES), PERSON, context);
-  return { format: "CMS claims", tables: [await joinTables(context, claims, { patients })], excluded };
+  const summaries = await findTables(others, BENEFICIARIES);
+  const patients = await partsOf(summaries, PERSON, context);
+  const periods = "observation_end" in context.map ? [] : await enrolmentParts(summaries, BENEFICIARY, context);
+  return { format: "CMS claims", tables: [await joinTables(context, claims, { patients, periods })], excluded };
 }

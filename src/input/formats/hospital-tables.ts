@@ -7,6 +7,7 @@ import type { DiagnosisTable, Source, SourceContext } from "../source/source.ts"
 import { type CatalogTable, findColumn } from "./catalog.ts";
 import { type Fields, load, loadNames, type Part } from "./fields.ts";
 import { joinTables } from "./join.ts";
+import { PERIOD_FIELDS } from "./periods.ts";
 import { fieldsOfLayout } from "./slots.ts";
 import { kindOfTitle, type TableKind } from "./table-kinds.ts";
 
@@ -84,7 +85,11 @@ function chooseSides(candidates: Survey[], kind: TableKind, fits: (survey: Surve
   return new Set(untitled.map(shapeOf)).size === 1 ? untitled : [];
 }
 
-function sidesOf(others: Survey[], { visit: own }: Survey): { visits: Part[]; patients: Part[] } {
+function sidesOf(all: Survey[], { visit: own }: Survey): Record<"visits" | "patients" | "periods", Part[]> {
+  const withPeriods = all.filter(({ visit }) => !visit.visit_id && PERIOD_FIELDS.some((field) => visit[field]));
+  const others = all.filter(
+    (each) => !withPeriods.includes(each) || PATIENT_FIELDS.slice(1).some((field) => each.visit[field]),
+  );
   const visitFields = (each: Survey): Fields => ({
     ...each.visit,
     visit_id: keyOf(each, "visit_id", own.visit_id),
@@ -108,6 +113,11 @@ function sidesOf(others: Survey[], { visit: own }: Survey): { visits: Part[]; pa
   return {
     visits: visits.map((each) => ({ table: each.table, fields: visitFields(each) })),
     patients: patients.map((each) => ({ table: each.table, fields: patientFields(each) })),
+    periods: withPeriods.flatMap((each) => {
+      const { observation_start, observation_end } = each.visit;
+      const patient_id = keyOf(each, "patient_id", patientId);
+      return patient_id ? { table: each.table, fields: { patient_id, observation_start, observation_end } } : [];
+    }),
   };
 }
 
@@ -130,7 +140,7 @@ export async function readHospitalTables(catalog: CatalogTable[], context: Sourc
   );
   const parts = chosen.map(({ table, layout }) => ({ table, fields: fieldsOfLayout(layout as Layout) }));
   const tables: DiagnosisTable[] = [];
-  if (sides.visits.length + sides.patients.length > 0) {
+  if (Object.values(sides).flat().length > 0) {
     tables.push(await joinTables(context, await load(context, parts), sides));
   } else {
     // With no layout given, a column that the user named and that is not there gets its usual message.

@@ -5,6 +5,7 @@ import { type Role, VISIT_ROLES } from "../source/roles.ts";
 import type { DiagnosisTable, SourceContext } from "../source/source.ts";
 import { diagnosisTableOf } from "./diagnosis-table.ts";
 import { type Loaded, load, type Part } from "./fields.ts";
+import { joinPeriods } from "./periods.ts";
 import { freshName } from "./staging.ts";
 
 const VISIT_FIELDS = [...VISIT_ROLES, "stratum"] as const;
@@ -131,11 +132,12 @@ async function isOrderNeedless(
 export async function joinTables(
   context: SourceContext,
   diagnoses: Loaded,
-  sides: Partial<Record<SideKind, Part[]>>,
+  sides: Partial<Record<SideKind | "periods", Part[]>>,
   { unordered = false } = {},
 ): Promise<DiagnosisTable> {
   let joined = diagnoses;
   for (const kind of SIDE_KINDS) joined = await joinSide(context, joined, kind, sides[kind]);
+  joined = await joinPeriods(context, joined, sides.periods);
   for (const [role, columns] of Object.entries(context.map) as [Role, string | string[]][]) {
     if (columns.length === 0 || joined.fields.has(role)) continue;
     throw new SequelaError(

@@ -30,7 +30,11 @@ export async function readMimic(catalog: CatalogTable[], context: SourceContext)
     context,
     await partsOf(tables, { ...STAY, ...CODED, rank: "seq_num", setting }, context),
   );
-  const visits = await partsOf(await findTables(catalog, ADMISSIONS), { ...STAY, date: "admittime" }, context);
+  const visits = await partsOf(
+    await findTables(catalog, ADMISSIONS),
+    { ...STAY, date: "admittime", discharge_date: "dischtime" },
+    context,
+  );
   const patients = await partsOf(
     await findTables(catalog, PATIENTS),
     { patient_id: "subject_id", sex: "gender", birth_date: isThird ? "dob" : BIRTH_DATE, death_date: "dod" },

@@ -9,6 +9,7 @@ const CONDITIONS = { title: /conditionoccurrences?$/, columns: ["person_id", "co
 const VISITS = { title: /visitoccurrences?$/, columns: ["visit_occurrence_id", "person_id"] };
 const PERSONS = { title: /persons?$/, columns: ["person_id", "gender_concept_id"] };
 const DEATHS = { title: /deaths?$/, columns: ["person_id", "death_date|death_datetime"] };
+const PERIODS = { title: /observationperiods?$/, columns: ["person_id", "observation_period_end_date"] };
 const CONCEPTS = { title: /concepts?$/, columns: ["concept_id", "concept_name", "vocabulary_id", "concept_code"] };
 
 const CONDITION = {
@@ -27,9 +28,11 @@ const VISIT = {
   patient_id: "person_id",
   visit_id: "visit_occurrence_id",
   date: "visit_start_date|visit_start_datetime",
+  discharge_date: "visit_end_date|visit_end_datetime",
   setting: labelled("visit_concept_id", {
     inpatient: [9201, 262, 8717, 32037, 581379, 581385, 42898160],
-    outpatient: [9202, 9203, 5083, 8756, 8782, 8870, 8883, 581476, 581477, 722455, 38004207],
+    emergency: [9203, 8870],
+    outpatient: [9202, 5083, 8756, 8782, 8883, 581476, 581477, 722455, 38004207],
   }),
 };
 
@@ -40,6 +43,12 @@ const PERSON = {
 };
 
 const DEATH = { patient_id: "person_id", death_date: "death_date|death_datetime" };
+
+const PERIOD = {
+  patient_id: "person_id",
+  observation_start: "observation_period_start_date",
+  observation_end: "observation_period_end_date",
+};
 
 /** The OMOP Common Data Model, version 5. Conditions are never filtered by their type concept. */
 export async function readOmop(catalog: CatalogTable[], context: SourceContext): Promise<Source | undefined> {
@@ -58,6 +67,7 @@ export async function readOmop(catalog: CatalogTable[], context: SourceContext):
       visits: await partsOf(await findTables(catalog, VISITS), VISIT, context),
       patients: await partsOf(await findTables(catalog, PERSONS), PERSON, context),
       deaths: await partsOf(await findTables(catalog, DEATHS), DEATH, context),
+      periods: await partsOf(await findTables(catalog, PERIODS), PERIOD, context),
     },
     { unordered: true },
   );

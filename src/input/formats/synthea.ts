@@ -24,7 +24,7 @@ export async function readSynthea(catalog: CatalogTable[], context: SourceContex
   );
   const visits = await partsOf(
     await findTables(catalog, ENCOUNTERS),
-    { patient_id: "patient", visit_id: "id", date: "start", setting: SETTING },
+    { patient_id: "patient", visit_id: "id", date: "start", discharge_date: "stop", setting: SETTING },
     context,
   );
   const patients = await partsOf(

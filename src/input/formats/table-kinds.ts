@@ -3,7 +3,7 @@ export type TableKind = "diagnoses" | "visits" | "patients" | "other";
 
 const DIAGNOSES = /\b(diag\w*|dx|conditions?|problems?|diseases?|comorbid\w*|enfermedad\w*)\b|诊断|疾病/;
 const OTHER =
-  /\b(procedur\w*|procedimiento\w*|procs?|surger\w*|operations?|medica[tm]\w*|meds|drugs?|prescri\w*|labs?|laborator\w*|observations?|allerg\w*|immuni\w*|vaccin\w*|vitals?|orders?|charges?|billing|drg\w*|hcpcs\w*|cpt\w*|devices?)\b|手术|药|检验|费用/;
+  /\b(procedur\w*|procedimiento\w*|procs?|surger\w*|operations?|medica[tm]\w*|meds|drugs?|prescri\w*|labs?|laborator\w*|observations?(?! period)|allerg\w*|immuni\w*|vaccin\w*|vitals?|orders?|charges?|billing|drg\w*|hcpcs\w*|cpt\w*|devices?)\b|手术|药|检验|费用/;
 
 /** These go by the title's last word: `patient_visits` holds visits, and `patient_addresses` neither. */
 const VISITS =

@@ -1,5 +1,5 @@
 import { splitVersion } from "../../codes/icd.ts";
-import { type Cohort, patientCount, patientsByItem, UNKNOWN_SEX } from "../../cohort/cohort.ts";
+import { ageOn, type Cohort, endDays, NO_DAY, patientCount, patientsByItem, UNKNOWN_SEX } from "../../cohort/cohort.ts";
 import { selectVisits } from "../../cohort/select.ts";
 import { timelinesOf } from "../../cohort/timeline.ts";
 import { seededRandom } from "../../support/random.ts";
@@ -9,7 +9,9 @@ import { indexesWhere, withRoom } from "../../support/typed-arrays.ts";
 import { counted, withCommas } from "../../support/wording.ts";
 import { casesOf, withFairOrder } from "../cases.ts";
 import { ageBand, type Features } from "../features.ts";
+import type { VisitTable } from "../timing.ts";
 import type { PredictorParts, Question } from "../types.ts";
+import { OnsetShares } from "./onset-shares.ts";
 
 /** Bounds the tables by pair of diseases, the size of the model and the time of a prediction. */
 const MOST_DISEASES = 4096;
@@ -33,18 +35,22 @@ export const FIELD = {
   version: 8,
   /** In `onsets`: where those of the latest visit begin. */
   newest: 9,
+  /** In `visits`: the patient's first and latest. For a period, also the day from which it runs and the start of observation. */
+  firstVisit: 10,
+  latestVisit: 11,
+  day: 12,
+  since: 13,
 } as const;
-export const FIELDS = 10;
+export const FIELDS = 14;
 
 /** The cases to learn from, in flat arrays and in the predictor's numbering of diseases. A timeline's are adjacent. */
 export interface Examples extends Pick<PredictorParts, "question" | "codes" | "ranked" | "versions"> {
   count: number;
   fields: Int32Array;
-  /** By example: the share of the horizon that was observed. */
+  /** By example: the share of a period's onsets that would have been seen. Exactly 1 where it was followed to its end. */
   followed: Float32Array;
   onsets: Int16Array;
-  /** The cohort's diagnoses; -1 where the predictor does not know one. */
-  diagnoses: Int16Array;
+  visits: VisitTable;
 }
 
 export type ItemTest = (item: number) => boolean;
@@ -91,20 +97,33 @@ function usableItems(cohort: Cohort, isAllowed: ItemTest, task: Task): Int32Arra
   return items.sort((a, b) => patients[b] - patients[a] || a - b).subarray(0, MOST_DISEASES);
 }
 
-export async function examplesOf(
-  source: Cohort,
-  question: Question,
-  isAllowed: ItemTest,
-  task: Task,
-): Promise<Examples> {
+/** The patients to learn from, with their diagnoses in the predictor's numbering. All of a model's questions share them. */
+export interface TrainingData {
+  cohort: Cohort;
+  /** By disease, its item in the cohort; and by item, its disease or -1. */
+  items: Int32Array;
+  diseaseOf: Int16Array;
+  visits: VisitTable;
+}
+
+export function trainingDataOf(source: Cohort, question: Question, isAllowed: ItemTest, task: Task): TrainingData {
   const cohort = withFairOrder(affordablePart(source, task), question);
   const items = usableItems(cohort, isAllowed, task);
   const diseaseOf = new Int16Array(cohort.vocabulary.codes.length).fill(-1);
   for (const [disease, item] of items.entries()) diseaseOf[item] = disease;
   const diagnoses = new Int16Array(cohort.items.length);
   for (let i = 0; i < diagnoses.length; i++) diagnoses[i] = diseaseOf[cohort.items[i]];
+  const { visitStarts, settings } = cohort;
+  return { cohort, items, diseaseOf, visits: { visitStarts, diagnoses, days: endDays(cohort), settings } };
+}
 
-  const onsets = new Int16Array(diagnoses.length);
+export async function examplesOf(
+  { cohort, items, diseaseOf, visits }: TrainingData,
+  question: Question,
+  task: Task,
+): Promise<Examples> {
+  const shares = question.horizonDays === undefined ? undefined : new OnsetShares(cohort, question.horizonDays);
+  const onsets = new Int16Array(cohort.items.length);
   let fields = new Int32Array(0);
   let followed = new Float32Array(0);
   let count = 0;
@@ -127,12 +146,20 @@ export async function examplesOf(
       fields[at + FIELD.latestStart] = cohort.visitStarts[visit];
       fields[at + FIELD.latestEnd] = cohort.visitStarts[visit] + each.listed;
       fields[at + FIELD.visits] = each.step + 1;
-      fields[at + FIELD.ageBand] = ageBand(cohort.ages?.[visit] ?? Number.NaN);
+      fields[at + FIELD.ageBand] = ageBand(ageOn(cohort, visit, each.day));
       fields[at + FIELD.sex] = cohort.sexes?.[timeline.patient] ?? UNKNOWN_SEX;
       fields[at + FIELD.version] = timeline.version ?? 0;
-      followed[count++] = each.followed;
+      fields[at + FIELD.firstVisit] = cohort.patientStarts[timeline.patient];
+      fields[at + FIELD.latestVisit] = visit;
+      fields[at + FIELD.day] = each.day ?? 0;
+      fields[at + FIELD.since] = cohort.observedFrom?.[visit] ?? NO_DAY;
+      shares?.add(timeline, each);
+      followed[count++] = each.followedDays ?? 1;
     }
     for (const item of timeline.onsets) onsets[start++] = diseaseOf[item];
+  }
+  for (let example = 0, at = 0; shares && example < count; example++, at += FIELDS) {
+    followed[example] = shares.seenIn(followed[example], fields[at + FIELD.latestVisit], fields[at + FIELD.day]);
   }
   const codes = Array.from(items, (item) => cohort.vocabulary.codes[item]);
   return {
@@ -144,19 +171,40 @@ export async function examplesOf(
     fields: fields.slice(0, count * FIELDS),
     followed: followed.slice(0, count),
     onsets: onsets.slice(0, start),
-    diagnoses,
+    visits,
   };
 }
 
-export function describeExample({ fields, onsets, diagnoses }: Examples, example: number, features: Features): void {
+/** What a history may lack that the records had. Hiding it at times teaches the answer without it. */
+export const HIDDEN = { dates: 1, settings: 2, observation: 4 } as const;
+
+export function describeExample(
+  { fields, onsets, visits, question }: Examples,
+  example: number,
+  features: Features,
+  hidden = 0,
+): void {
   const at = example * FIELDS;
   features.setDiseases(onsets, fields[at + FIELD.start], fields[at + FIELD.newest], fields[at + FIELD.known]);
-  features.setLatestVisit(
-    diagnoses,
-    fields[at + FIELD.latestStart],
-    fields[at + FIELD.latestEnd],
-    fields[at + FIELD.visits],
-  );
+  if (question.target === "period") {
+    const { visitStarts, diagnoses } = visits;
+    const [latest, day] = [fields[at + FIELD.latestVisit], fields[at + FIELD.day]];
+    // A history without dates is taken to end today, so only an example on a visit's day can stand for one.
+    const days = hidden & HIDDEN.dates && visits.days?.[latest] === day ? undefined : visits.days;
+    const table = { visitStarts, diagnoses, days, settings: hidden & HIDDEN.settings ? undefined : visits.settings };
+    const since = hidden & HIDDEN.observation ? NO_DAY : fields[at + FIELD.since];
+    features.setMoment(
+      { table, first: fields[at + FIELD.firstVisit], end: latest + 1, day, since },
+      fields[at + FIELD.visits],
+    );
+  } else {
+    features.setLatestVisit(
+      visits.diagnoses,
+      fields[at + FIELD.latestStart],
+      fields[at + FIELD.latestEnd],
+      fields[at + FIELD.visits],
+    );
+  }
   features.setPatient(fields[at + FIELD.ageBand], fields[at + FIELD.sex]);
 }
 

@@ -1,11 +1,11 @@
 import { UNKNOWN_SEX } from "../../cohort/cohort.ts";
 import type { Random } from "../../support/random.ts";
 import { blankCoefficients, type Coefficients } from "../coefficients.ts";
-import { ANY_AGE, Features, ROLES } from "../features.ts";
+import { ANY_AGE, circumstanceCount, Features, ROLES, TIMING_STARTS } from "../features.ts";
 import { Profile } from "../profile.ts";
 import { ConsequentLearner } from "./consequent-learner.ts";
 import { DiseaseSampler } from "./disease-sampler.ts";
-import { describeExample, type Examples, exposureWithOnset, FIELD, FIELDS } from "./examples.ts";
+import { describeExample, type Examples, exposureWithOnset, FIELD, FIELDS, HIDDEN } from "./examples.ts";
 import type { CountedRules } from "./pair-rules.ts";
 import { ProfileLearner } from "./profile-learner.ts";
 import { RuleLearner } from "./rule-learner.ts";
@@ -15,17 +15,27 @@ const FACTORS = 32;
 const LARGEST_FIRST_FACTOR = 0.1;
 /** The share of steps that hide the age; as many hide the sex, and as many both. They teach the answer without them. */
 const HIDDEN_SHARE = 0.03;
+/** Twice this share of steps hide the dates, and fewer the settings or the start of observation. */
+const UNTIMED_SHARE = 0.06;
+const LEAST_TIMES_SEEN = 50;
 const HIGHEST_SCORE = 30;
 
 /** What every member of the ensemble learns from. */
 export interface TrainingSet extends CountedRules {
   examples: Examples;
   baselines: Float64Array;
+  /** The share of the usual work that it gets. */
+  effort: number;
 }
 
 function firstCoefficients({ examples, baselines }: TrainingSet, learningRate: number, random: Random): Coefficients {
   const largest = LARGEST_FIRST_FACTOR * Math.min(1, Math.sqrt(2 * learningRate));
-  const coefficients = blankCoefficients(baselines, examples.codes.length, FACTORS);
+  const coefficients = blankCoefficients(
+    baselines,
+    examples.codes.length,
+    circumstanceCount(examples.question),
+    FACTORS,
+  );
   for (let disease = 0; disease < examples.codes.length; disease++) {
     for (let k = 0; k < FACTORS; k++) {
       coefficients.antecedents[disease * ROLES * FACTORS + k] = largest * (2 * random() - 1);
@@ -46,6 +56,8 @@ export class Learner {
   private readonly ruleLearner: RuleLearner;
   private readonly consequentLearner: ConsequentLearner;
   private readonly profileLearner: ProfileLearner;
+  /** By circumstance. */
+  private readonly timesSeen: Int32Array;
   /** By asked disease. */
   private readonly scores: Float64Array;
   private readonly errors: Float64Array;
@@ -61,6 +73,7 @@ export class Learner {
     this.ruleLearner = new RuleLearner(training, examples.question);
     this.consequentLearner = new ConsequentLearner(this.coefficients);
     this.profileLearner = new ProfileLearner(this.coefficients);
+    this.timesSeen = new Int32Array(this.coefficients.shifts.length);
     this.scores = new Float64Array(examples.codes.length);
     this.errors = new Float64Array(examples.codes.length);
   }
@@ -68,10 +81,11 @@ export class Learner {
   /** One step on one example. `learningRate` scales every step size. */
   learn(example: number, learningRate: number): void {
     const { features, profile, asked, scores, errors, consequentLearner } = this;
-    describeExample(this.examples, example, features);
+    describeExample(this.examples, example, features, this.drawHidden());
     if (features.size === 0) return;
     this.sometimesHideTraits(example);
     profile.set(features);
+    for (const circumstance of features.circumstances) this.timesSeen[circumstance]++;
     asked.draw(example, features);
     this.startScores();
     this.ruleLearner.addScores(features, asked, scores);
@@ -83,7 +97,26 @@ export class Learner {
   }
 
   result(): Coefficients {
+    if (this.examples.question.target === "period") this.extendTimings();
     return { ...this.coefficients, rules: this.ruleLearner.coefficients() };
+  }
+
+  /** A timing that the data hardly had, such as a longer gap or any setting at all, is taken as the level before it. */
+  private extendTimings(): void {
+    const { shifts, circumstances, emphases } = this.coefficients;
+    for (let level = TIMING_STARTS[0]; level < shifts.length; level++) {
+      if (TIMING_STARTS.includes(level) || this.timesSeen[level] >= LEAST_TIMES_SEEN) continue;
+      shifts[level] = shifts[level - 1];
+      for (const rows of [circumstances, emphases])
+        rows.copyWithin(level * FACTORS, (level - 1) * FACTORS, level * FACTORS);
+    }
+  }
+
+  private drawHidden(): number {
+    if (this.examples.question.target !== "period") return 0;
+    const draw = this.random() / UNTIMED_SHARE;
+    if (draw < 2) return HIDDEN.dates | HIDDEN.settings;
+    return draw < 3 ? HIDDEN.settings | HIDDEN.observation : draw < 3.5 ? HIDDEN.observation : 0;
   }
 
   private sometimesHideTraits(example: number): void {

@@ -44,6 +44,23 @@ async function tallyPatients({ count, fields, onsets, codes }: Examples, task: T
   return { exposed, alreadyHad, wentOn };
 }
 
+/** For a period: of those free of B on their first day with A, who could be followed to its end, those who got B in it. */
+function tallyFirstPeriods({ count, fields, followed, onsets, codes }: Examples): PairTally {
+  const diseases = codes.length;
+  const exposed = new Int32Array(diseases);
+  const [alreadyHad, wentOn] = [0, 0].map(() => new Int32Array(diseases * diseases));
+  for (let example = 0, at = 0, tallied = 0; example < count; example++, at += FIELDS) {
+    const [start, known] = [fields[at + FIELD.start], fields[at + FIELD.known]];
+    for (tallied = Math.max(tallied, start); tallied < known; tallied++) {
+      if (followed[example] < 1) continue;
+      exposed[onsets[tallied]]++;
+      tallyPairs(alreadyHad, onsets, onsets[tallied], start, known, diseases);
+      tallyPairs(wentOn, onsets, onsets[tallied], known, fields[at + FIELD.reached], diseases);
+    }
+  }
+  return { exposed, alreadyHad, wentOn };
+}
+
 /** How many standard errors a count is above what it would be if no A favoured any B. Square roots even out the error. */
 function createZScore(wentOn: Int32Array, diseases: number): (a: number, b: number) => number {
   const from = new Float64Array(diseases);
@@ -67,7 +84,9 @@ export interface CountedRules {
 /** The rules with enough cases for a coefficient of their own, with their counts where those are safe to show. */
 export async function pairRulesOf(examples: Examples, task: Task): Promise<CountedRules> {
   const diseases = examples.codes.length;
-  const { exposed, alreadyHad, wentOn } = await tallyPatients(examples, task);
+  const ever = await tallyPatients(examples, task);
+  const { wentOn } = ever;
+  const shown = examples.question.target === "period" ? tallyFirstPeriods(examples) : ever;
   const candidates = wentOn.filter((count) => count >= LEAST_CASES).sort();
   const least = candidates.length > MOST_RULES ? candidates[candidates.length - MOST_RULES - 1] + 1 : LEAST_CASES;
   const size = candidates.filter((count) => count >= least).length;
@@ -81,10 +100,10 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
   const zScoreOf = createZScore(wentOn, diseases);
   for (let a = 0, rule = 0; a < diseases; a++) {
     for (let b = 0; b < diseases; b++) {
-      const count = wentOn[a * diseases + b];
-      if (count < least) continue;
-      const total = exposed[a] - alreadyHad[a * diseases + b];
-      if (!isSmallCount(count) && !isSmallCount(total - count)) {
+      if (wentOn[a * diseases + b] < least) continue;
+      const count = shown.wentOn[a * diseases + b];
+      const total = shown.exposed[a] - shown.alreadyHad[a * diseases + b];
+      if (count > 0 && !isSmallCount(count) && !isSmallCount(total - count)) {
         rules.counts[rule] = count;
         rules.totals[rule] = total;
       }

@@ -12,7 +12,11 @@ const RULE_SIZE = RATE_AT + 1;
  * Most pairs of diseases have nothing to do with each other, and a few have much. So a rule moves slowly unless its count
  * is a z. The diagnoses of one stay are more tightly tied than those of two visits.
  */
-const RATES = { "same-visit": { slow: 0.08, fast: 0.5 }, "next-visit": { slow: 0.035, fast: 0.35 } };
+const RATES = {
+  "same-visit": { slow: 0.08, fast: 0.5 },
+  "next-visit": { slow: 0.035, fast: 0.35 },
+  period: { slow: +(process.env.RS ?? 0.035), fast: +(process.env.RF ?? 0.35) },
+};
 const Z_AT_MIDDLE_RATE = 3.5;
 /** Where the sums begin, which keeps a rule with few cases near 0. */
 const CAUTION = 3;

@@ -22,15 +22,16 @@ const LEAST_STEPS = 1000;
 
 /**
  * The chance that a pass takes an example. A stay gives one for every number of known diagnoses, and the later ones
- * cost more and teach less. The chance depends on the history alone, so it biases no probability.
+ * cost more and teach less, as does a period that was cut short. The chance never depends on the outcome, so it biases no probability.
  */
-function chanceOf({ question, fields }: Examples, example: number): number {
+function chanceOf({ question, fields, followed }: Examples, example: number): number {
+  if (question.target === "period") return Math.sqrt(followed[example]);
   const listed = fields[example * FIELDS + FIELD.latestEnd] - fields[example * FIELDS + FIELD.latestStart];
   return question.target === "same-visit" ? 1 / listed : 1;
 }
 
 /** How many steps a member takes: a few passes, or as many as the work allows. Counted, not timed, so that it repeats. */
-export function stepsFor(examples: Examples): number {
+export function stepsFor({ examples, effort }: Pick<TrainingSet, "examples" | "effort">): number {
   const { count, fields } = examples;
   let steps = 0;
   let work = 0;
@@ -39,7 +40,12 @@ export function stepsFor(examples: Examples): number {
     steps += chance;
     work += chance * (WORK_A_STEP + fields[at + FIELD.known] - fields[at + FIELD.start]);
   }
-  const passes = Math.max(Math.min(PASSES, WORK.usual / work), Math.min(1, WORK.most / work));
+  // An onset is in the outcome of several of a patient's periods, so part of a pass sees nearly all of them.
+  const wholePass = examples.question.target === "period" ? 0.25 : 1;
+  const passes = Math.max(
+    Math.min(PASSES, (effort * WORK.usual) / work),
+    Math.min(wholePass, (effort * WORK.most) / work),
+  );
   return Math.floor(steps * passes);
 }
 
@@ -70,8 +76,8 @@ function splitExamples(examples: Examples, steps: number, random: Random): { tra
 export async function trainMember(training: TrainingSet, member: number, task: Task): Promise<Coefficients> {
   const { examples } = training;
   const random = seededRandom(member + 1);
-  const steps = stepsFor(examples);
-  const learningRate = firstLearningRate(training, steps);
+  const steps = stepsFor(training);
+  const learningRate = firstLearningRate(training, steps) * +(process.env.LR ?? 1);
   const learner = new Learner(training, learningRate, random);
   const { trained, heldOut } = splitExamples(examples, steps, random);
   for (let step = 0; step < steps; ) {

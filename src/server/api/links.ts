@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { notesOnLinks } from "../../links/wording.ts";
 import type { PublicLink } from "../../publish/public-model.ts";
 import { LINK_SORTS } from "../../publish/search/link-query.ts";
 import type { App } from "../context.ts";
@@ -31,7 +32,15 @@ const Link = z
     q_value: z.number(),
     crude_risk_ratio: z.number(),
     exposed: z.int().describe("Patients who had `from` and were followed while free of `to`"),
-    absolute_risk: z.number().describe("`count` / `exposed`"),
+    measure: z.enum(["rate", "later", "stay", "return-visit"]).describe("What the ratio compares"),
+    absolute_risk: z
+      .number()
+      .optional()
+      .describe("The risk of `to` with `from`; within `risk_days`, where those are given"),
+    baseline_risk: z.number().optional().describe("That of similar patients without `from`"),
+    risk_days: z.int().optional(),
+    person_years: z.number().optional(),
+    contact_could_explain: z.boolean().optional().describe("Whether more visits alone could raise the ratio"),
     onset: z.enum(["later-visit", "same-stay"]).describe("When `to` arose; a pair can be listed once for each"),
     median_days: z.number().optional().describe("From the first record of `from` to that of `to`, among the cases"),
     median_visits: z.number().optional(),
@@ -46,6 +55,7 @@ const LinksAnswer = z.object({
   ...PAGE_ANSWER,
   adjustments: z.array(z.string()).describe("What the comparisons held equal"),
   unavailable: z.string().optional().describe("Why the data can give no links"),
+  notes: z.array(z.string()).describe("Sentences that qualify these links: show them with them"),
   links: z.array(Link),
 });
 
@@ -60,7 +70,12 @@ function rowOf(link: PublicLink, nameOf: (code: string) => string): z.input<type
     q_value: link.qValue,
     crude_risk_ratio: link.crudeRiskRatio,
     exposed: link.exposed,
+    measure: link.measure,
     absolute_risk: link.risk,
+    baseline_risk: link.baselineRisk,
+    risk_days: link.riskDays,
+    person_years: link.personYears,
+    contact_could_explain: link.contactCouldExplain,
     onset: link.onset,
     median_days: link.medianDays,
     median_visits: link.medianVisits,
@@ -92,7 +107,14 @@ export function addLinks(app: App, source: ModelSource): void {
       });
       const { adjustments, unavailable } = model.links;
       const links = pageOf(found, query).map((link) => rowOf(link, nameOf));
-      return { total: found.length, withheld: model.withheld.links, adjustments, unavailable, links };
+      return {
+        total: found.length,
+        withheld: model.withheld.links,
+        adjustments,
+        unavailable,
+        notes: notesOnLinks(model.links),
+        links,
+      };
     },
   });
 }

@@ -1,4 +1,7 @@
 import { z } from "@hono/zod-openapi";
+import { notesOnLinks } from "../../links/wording.ts";
+import { horizonsOf } from "../../prediction/periods.ts";
+import { TARGETS } from "../../prediction/types.ts";
 import { describeQuestion } from "../../prediction/wording.ts";
 import { ruleCount } from "../../rules/rule-set.ts";
 import type { App } from "../context.ts";
@@ -10,7 +13,9 @@ const ModelFacts = z
     sequela_version: z.string().describe("The version that fitted it"),
     synthetic: z.boolean().describe("Whether its patients were invented"),
     code_system: z.enum(["icd9", "icd10", "mixed", "none"]).describe("`none` is the data's own codes or names"),
-    target: z.enum(["next-visit", "same-visit"]),
+    target: z.enum(TARGETS),
+    horizon_days: z.array(z.int()).describe("The periods that it predicts"),
+    notes: z.array(z.string()).describe("Sentences that qualify its figures"),
     meaning: z.string().describe("What its probabilities are of"),
     patients: z.int().nullable().describe("Those that it was fitted on"),
     diseases: z.int().describe("This and the next two count what is offered, without what is withheld"),
@@ -33,6 +38,8 @@ export function addModel(app: App, source: ModelSource): void {
         synthetic: provenance.synthetic,
         code_system: coding.system,
         target: predictor.question.target,
+        horizon_days: horizonsOf(predictor),
+        notes: [...(predictor.cautions ?? []), ...notesOnLinks(links)],
         meaning: describeQuestion(predictor.question),
         patients: provenance.cohort.patients,
         diseases: diseases.length,

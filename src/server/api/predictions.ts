@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { SETTINGS } from "../../codes/settings.ts";
 import { SEX_NAMES } from "../../codes/sexes.ts";
 import { OLDEST_AGE } from "../../cohort/cohort.ts";
 import { choice, wholeNumber } from "../../options/values.ts";
@@ -31,13 +32,17 @@ const Visit = z.strictObject({
     .literal([9, 10])
     .optional()
     .openapi({ type: "integer", enum: [9, 10], description: "Decides codes that both versions of ICD have" }),
+  date: z.iso.date().optional().describe("The day on which it ended. Give it for every visit, or for none"),
+  setting: z.enum(SETTINGS).optional(),
 });
 
 /** Strict, since a misspelled "sex" that was passed over would change the answer unseen. */
 const PredictionRequest = z
   .strictObject({
     visits: z.array(Visit).describe("Oldest first"),
-    age: z.number().min(0).max(OLDEST_AGE).nullish().describe("In years, at the latest visit"),
+    age: z.number().min(0).max(OLDEST_AGE).nullish().describe("In years, on the day from which the risks run"),
+    as_of: z.iso.date().optional().describe("The day from which the risks run. Default: that of the latest visit"),
+    observed_since: z.iso.date().optional().describe("The day since which any visit would have been recorded"),
     sex: z.enum(["female", "male", "other", "unknown"]).nullish(),
     ...fieldsOf(REQUEST_OPTIONS),
   })
@@ -57,6 +62,7 @@ const Reason = z
     }),
     z.object({ kind: z.literal("pooled"), codes: z.array(z.string()), contribution }),
     z.object({ kind: z.literal("history"), diseases: z.int(), contribution }),
+    z.object({ kind: z.literal("period"), contribution }),
     z.object({ kind: z.literal("baseline"), group: z.string(), contribution }),
   ])
   .openapi("Reason");
@@ -93,11 +99,11 @@ export function addPredictions(app: App, source: ModelSource): void {
     output: PredictionResponse,
     mostBytes: MOST_BYTES,
     answer(request) {
-      const { visits, age, sex } = request;
+      const { visits, age, sex, as_of: asOf, observed_since: observedSince } = request;
       const options = optionsIn(REQUEST_OPTIONS, request);
       checkReasonsFit(visits, options);
       const { predictions, unknownCodes, meaning, notes } = source.current.methods[options.method](
-        { visits, age: age ?? undefined, sex: SEX_NAMES.find((name) => name === sex) },
+        { visits, age: age ?? undefined, sex: SEX_NAMES.find((name) => name === sex), asOf, observedSince },
         options,
       );
       return { predictions, unknown_codes: unknownCodes, meaning, notes };

@@ -63,17 +63,9 @@ function evidenceOf({ because }: Prediction, { model }: ServedModel): string {
   return lines.map((line) => `- ${line}`).join("\n");
 }
 
-function caveatsOf(
-  { unused }: Reading,
-  { patient }: Chart,
-  { notes }: PredictionResult,
-  isSynthetic: boolean,
-): string[] {
+function caveatsOf({ unused }: Reading, { notes }: PredictionResult, isSynthetic: boolean): string[] {
   return [
     ...(isSynthetic ? ["This model was fitted on invented patients, and says nothing about real ones."] : []),
-    ...(patient.deathDate
-      ? ["The patient is recorded as deceased: this is the estimate for the history until then."]
-      : []),
     ...(unused.length > 0 ? [`Not known to the model, so not taken into account: ${labelsOf(unused)}.`] : []),
     ...notes,
     CAUTION,
@@ -90,12 +82,16 @@ export interface CardSetting {
 export function cardsFor(chart: Chart, served: ServedModel, { openEncounter, explorerUrl }: CardSetting): Card[] {
   const reading = readChart(chart, served.knownCodes, openEncounter);
   if (reading.conditions === 0) return [];
+  if (chart.patient.isDeceased)
+    return [
+      card("No risks are given: the patient is recorded as deceased", ["Sequela predicts only for living patients."]),
+    ];
   if (reading.unused.length === reading.conditions) return [unreadCard(reading, served.model.coding)];
   const warnings = reading.unused.some(({ foreignSystem }) => foreignSystem)
     ? [unreadCard(reading, served.model.coding)]
     : [];
   const result = predictFor(reading.history, served, MOST_CARDS - warnings.length);
-  const caveats = caveatsOf(reading, chart, result, served.model.provenance.synthetic);
+  const caveats = caveatsOf(reading, result, served.model.provenance.synthetic);
 
   function predictionCard(prediction: Prediction): Card {
     const { code, name, probability, baseline } = prediction;

@@ -5,6 +5,7 @@ import { OLDEST_AGE } from "../../cohort/cohort.ts";
 import type { CodeSystem, ConditionCode, ConditionFacts } from "../../fhir/condition.ts";
 import type { PatientFacts } from "../../fhir/patient.ts";
 import type { PatientHistory } from "../../prediction/types.ts";
+import { periodOf } from "../../support/duration.ts";
 import type { Chart } from "./chart.ts";
 
 const DAY = /^\d{4}-\d\d-\d\d/;
@@ -58,12 +59,13 @@ function unusedOf({ codes, text }: ConditionFacts, coding: Coding): Unused {
   };
 }
 
-const dayOf = (date: string | undefined): string | undefined => DAY.exec(date ?? "")?.[0];
+const dayOf = (date: string | undefined): string | undefined => {
+  const day = DAY.exec(date ?? "")?.[0];
+  return day && !Number.isNaN(periodOf(day)[0]) ? day : undefined;
+};
 
-/** Today, or at death. Never before the latest condition, since de-identified records may be dated in the future. */
-function ageOf({ birthDate, deathDate }: PatientFacts, days: string[], today: string): number | undefined {
+function ageOf({ birthDate }: PatientFacts, now: string): number | undefined {
   const born = dayOf(birthDate);
-  const now = dayOf(deathDate) ?? [today, ...days].sort()[days.length];
   if (born === undefined) return undefined;
   const age = Number(now.slice(0, 4)) - Number(born.slice(0, 4)) - (now.slice(5) < born.slice(5) ? 1 : 0);
   return age >= 0 && age <= OLDEST_AGE ? age : undefined;
@@ -76,7 +78,7 @@ interface Entry {
 }
 
 /** An encounter is a visit, and so is a day without one. What has no date comes first, and the open encounter last. */
-function visitsOf(entries: Entry[], openEncounter: string | undefined): PatientHistory["visits"] {
+function visitsOf(entries: Entry[], openEncounter: string | undefined, today: string): PatientHistory["visits"] {
   // The latest, because a chronic condition carries its onset of long ago into every encounter that lists it.
   const encounterDays = new Map<string, string>();
   for (const { encounterId, day } of entries) {
@@ -92,7 +94,11 @@ function visitsOf(entries: Entry[], openEncounter: string | undefined): PatientH
     const key = sortKeyOf(entry);
     visits.set(key, (visits.get(key) ?? new Set<string>()).add(entry.code));
   }
-  return [...visits].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, codes]) => ({ codes: [...codes] }));
+  const sorted = [...visits].sort(([a], [b]) => (a < b ? -1 : 1));
+  const dates = sorted.map(([key]) => (key === "open" ? today : dayOf(key)));
+  // What has no date is taken to be as old as the oldest that has.
+  const earliest = dates.find(Boolean);
+  return sorted.map(([, codes], visit) => ({ codes: [...codes], date: dates[visit] ?? earliest }));
 }
 
 export function readChart(chart: Chart, { coding, resolve }: KnownCodes, openEncounter?: string): Reading {
@@ -106,9 +112,11 @@ export function readChart(chart: Chart, { coding, resolve }: KnownCodes, openEnc
     for (const code of known) entries.push({ code, encounterId: condition.encounterId, day: dayOf(condition.date) });
   }
   const days = conditions.flatMap(({ date }) => dayOf(date) ?? []);
-  const age = ageOf(chart.patient, days, new Date().toISOString().slice(0, 10));
+  // De-identified records may be dated in the future.
+  const today = [new Date().toISOString().slice(0, 10), ...days].sort()[days.length];
+  const visits = visitsOf(entries, openEncounter, today);
   return {
-    history: { visits: visitsOf(entries, openEncounter), age, sex: chart.patient.sex },
+    history: { visits, age: ageOf(chart.patient, today), sex: chart.patient.sex, asOf: visits[0]?.date && today },
     conditions: conditions.length,
     unused,
   };
