@@ -25,30 +25,6 @@ export function codesOf(concept: unknown): string[] {
     .filter((code) => code !== undefined);
 }
 
-/** The id in any address of a resource: `Patient/7`, `https://host/Patient/7/_history/2` and `urn:uuid:7` give `7`. */
-export function idInAddress(address: string): string {
-  // A conditional reference, `Patient?identifier=system|value`, names its target by identifier.
-  if (address.includes("?identifier=")) return address.slice(address.indexOf("=") + 1);
-  const history = address.indexOf("/_history/");
-  const current = history < 0 ? address : address.slice(0, history);
-  return current.slice(current.lastIndexOf(current.startsWith("urn:") ? ":" : "/") + 1);
-}
-
-function identifierOf({ system, value }: Element): string | undefined {
-  return textOf(value) && `${textOf(system) ?? ""}|${textOf(value)}`;
-}
-
-/** What a Reference points to: an id, or an identifier as `system|value`. */
-export function referencedId(reference: unknown): string | undefined {
-  const { reference: address, identifier } = elementOf(reference);
-  return typeof address === "string" ? textOf(idInAddress(address)) : identifierOf(elementOf(identifier));
-}
-
-/** A resource's identifiers, spelled as `referencedId` gives them. */
-export function identifiersOf(resource: Element): string[] {
-  return listOf(resource.identifier).flatMap((identifier) => identifierOf(identifier) ?? []);
-}
-
 /**
  * A date or dateTime as `YYYY-MM-DD`, with ` hh:mm:ss` if it has a time. The zone is dropped, since the calendar day
  * that counts is the hospital's own. A bare year or month, which FHIR allows, stands for its first day.

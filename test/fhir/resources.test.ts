@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { isPartial, readBundle } from "../../src/fhir/bundle.ts";
 import { codeSystemOf, readCondition } from "../../src/fhir/condition.ts";
-import { localTimeOf, referencedId } from "../../src/fhir/elements.ts";
+import { localTimeOf } from "../../src/fhir/elements.ts";
 import { readEncounter } from "../../src/fhir/encounter.ts";
 import { readPatient } from "../../src/fhir/patient.ts";
+import { referencedId } from "../../src/fhir/references.ts";
 
 describe("FHIR resources", () => {
   it.each([
@@ -23,13 +24,15 @@ describe("FHIR resources", () => {
   it.each(["Patient/7", "https://example.org/r4/Patient/7/_history/2", "urn:uuid:7"])(
     "finds the id in %s",
     (address) => {
-      expect(referencedId({ reference: address })).toBe("7");
+      expect(referencedId({ reference: address }, "Patient")).toBe("7");
     },
   );
 
   it("spells a logical and a conditional reference alike", () => {
-    expect(referencedId({ identifier: { system: "http://a/mrn", value: "7" } })).toBe("http://a/mrn|7");
-    expect(referencedId({ reference: "Patient?identifier=http://a/mrn|7" })).toBe("http://a/mrn|7");
+    expect(referencedId({ identifier: { system: "http://a/mrn", value: "7" } }, "Patient")).toBe("http://a/mrn|7");
+    expect(referencedId({ reference: "Patient?identifier=http://a/mrn|7" }, "Patient")).toBe("http://a/mrn|7");
+    const encoded = { reference: "https://b/Patient?active=true&identifier=http%3A%2F%2Fa%2Fmrn%7C7" };
+    expect(referencedId(encoded, "Patient")).toBe("http://a/mrn|7");
   });
 
   it("keeps the local day of a time with a zone, and completes a partial date", () => {
@@ -40,11 +43,12 @@ describe("FHIR resources", () => {
     ]);
   });
 
-  it("marks refuted and mistaken conditions, and no others", () => {
+  it("marks refuted, mistaken and unconfirmed conditions, and no others", () => {
     const denial = (code) => readCondition({ verificationStatus: { coding: [{ code }] } }).denial;
-    expect(["refuted", "entered-in-error", "confirmed"].map(denial)).toEqual([
-      "refuted",
-      "entered-in-error",
+    expect(["refuted", "entered-in-error", "provisional", "confirmed"].map(denial)).toEqual([
+      "denied",
+      "denied",
+      "unconfirmed",
       undefined,
     ]);
   });
@@ -54,7 +58,7 @@ describe("FHIR resources", () => {
       codes: [],
     });
     expect(readEncounter({ class: 1, period: "x", diagnosis: {} })).toEqual({ diagnoses: [] });
-    expect(readPatient({ gender: "other", deceasedDateTime: "2020" })).toEqual({});
+    expect(readPatient({ gender: "other", deceasedDateTime: {}, link: 1 })).toEqual({});
   });
 
   it("knows a page of a search from a whole result", () => {

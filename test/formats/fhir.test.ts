@@ -161,3 +161,152 @@ describe("FHIR", () => {
     await expect(read(ndjson(nested))).rejects.toThrow(/nested more than 32 deep/);
   });
 });
+
+describe("FHIR, as its specification has it", () => {
+  const stay = encounter("stay", "2019-04-02");
+  const asthma = condition("asthma", [icd("J45.9")], within("stay"));
+  const cancer = (rest = {}) => condition("cancer", [icd("C61")], { ...within("stay"), ...rest });
+  const justAsthma = { p: ["2019-04-02 J45.9"] };
+  const of = (id: string) => ({ subject: { reference: `Patient/${id}` } });
+
+  it("dates a visit whose encounter is missing by when its conditions were recorded", async () => {
+    const path = ndjson(
+      condition("1", [icd("M10.9")], { ...within("b"), onsetDateTime: "1988", recordedDate: "2022-09-09" }),
+      condition("2", [icd("K35.8")], { ...within("b"), onsetDateTime: "2022-09-08" }),
+      condition("3", [icd("J45.9")], { ...within("a"), onsetDateTime: "1970", recordedDate: "2015-01-05" }),
+    );
+    expect((await read(path)).visits).toEqual({ p: ["2015-01-05 J45.9", "2022-09-09 K35.8 M10.9"] });
+  });
+
+  it.each([
+    ["to no encounter", { encounter: undefined, ...status("entered-in-error") }, justAsthma],
+    ["to another encounter", within("later"), { p: ["2019-04-02 J45.9", "2020-02-02 C61"] }],
+    ["to another patient", { ...of("q"), ...within("hers") }, { ...justAsthma, q: ["2021-03-03 C61"] }],
+  ])("takes the latest version, though it points %s", async (_, change, visits) => {
+    const others = [stay, encounter("later", "2020-02-02"), encounter("hers", "2021-03-03", of("q")), asthma];
+    for (const stamp of [(n) => ({ versionId: `${8 + n}` }), (n) => ({ lastUpdated: `202${n}-01-01T00:00:00Z` })]) {
+      const path = ndjson(cancer({ ...change, meta: stamp(2) }), cancer({ meta: stamp(1) }), ...others);
+      expect((await read(path)).visits).toEqual(visits);
+    }
+  });
+
+  it("keeps apart the resources of patients who each number theirs from 1", async () => {
+    for (const stamp of [() => undefined, (n) => ({ lastUpdated: `202${n}-01-01T00:00:00Z` })]) {
+      const resources = ["p", "q"].flatMap((id, n) =>
+        ["I10", "E66.9", "M10.9"].map((code, i) => condition(`${i}`, [icd(code)], { ...of(id), meta: stamp(n) })),
+      );
+      expect((await read(ndjson(...resources))).rows).toBe(6);
+    }
+  });
+
+  it("applies deletions, unless the resource was made again", async () => {
+    const deleting = (url: string) => ({
+      resourceType: "Bundle",
+      meta: { lastUpdated: "2023-01-01T00:00:00Z" },
+      entry: [{ request: { method: "DELETE", url } }],
+    });
+    const readWith = (url: string, rest = {}) => read([ndjson(deleting(url)), ndjson(stay, asthma, cancer(rest))]);
+    expect(await readWith("Condition/cancer")).toMatchObject({ rows: 1, excluded: { "deleted resource": 1 } });
+    expect((await readWith("Patient/q", of("q"))).visits).toEqual(justAsthma);
+    expect((await readWith("Encounter/gone", within("gone"))).visits).toEqual(justAsthma);
+    expect((await readWith("Procedure/cancer")).rows).toBe(2);
+    expect((await readWith("Condition/cancer", { meta: { lastUpdated: "2023-01-02T00:00:00Z" } })).rows).toBe(2);
+  });
+
+  it("counts what is only suspected, and what stands in an encounter that did not take place", async () => {
+    const suspected = ["provisional", "differential", "unconfirmed"].map((id) => cancer({ id, ...status(id) }));
+    const unheld = ["planned", "cancelled", "entered-in-error"].flatMap((id) => [
+      encounter(id, "2020-01-01", { status: id }),
+      cancer({ id: `in-${id}`, ...within(id) }),
+    ]);
+    const { visits, excluded } = await read(ndjson(stay, asthma, ...suspected, ...unheld));
+    expect([visits, excluded]).toEqual([justAsthma, { "unconfirmed diagnosis": 3, "encounter did not take place": 3 }]);
+  });
+
+  it("makes one patient of records that replace one another", async () => {
+    const linked = (id: string, type: string, other: string) => ({
+      resourceType: "Patient",
+      id,
+      link: [{ type, other: { reference: `Patient/${other}` } }],
+    });
+    const { visits, people } = await read(
+      ndjson(
+        { ...patient, ...linked("first", "replaced-by", "second") },
+        linked("p", "replaces", "second"),
+        condition("1", [icd("I10")], { ...of("first"), recordedDate: "2010-07-01" }),
+        condition("2", [icd("I50.9")], { ...of("second"), recordedDate: "2012-07-01" }),
+        stay,
+        asthma,
+      ),
+    );
+    expect(visits).toEqual({ p: ["2010-07-01 I10", "2012-07-01 I50.9", "2019-04-02 J45.9"] });
+    expect(people).toEqual({ p: { sex: "female", age: 60 } });
+  });
+
+  it("takes no reference to another type for a condition, and decodes one that is percent-encoded", async () => {
+    const diagnosis = ["Procedure/asthma", "urn:uuid:9"].map((reference) => ({ condition: { reference } }));
+    const resources = [
+      { ...patient, identifier: [{ system: "urn:mrn", value: "A 1" }] },
+      encounter("earlier", "2001-01-01", { diagnosis }),
+      stay,
+      asthma,
+      cancer({ subject: { reference: "Patient?identifier=urn%3Amrn%7CA%201" } }),
+    ];
+    const entry = [
+      { fullUrl: "urn:uuid:9", resource: { resourceType: "Procedure", id: "cancer" } },
+      ...bundle(resources).entry,
+    ];
+    expect((await read(json({ resourceType: "Bundle", entry }))).visits).toEqual({ p: ["2019-04-02 C61 J45.9"] });
+  });
+
+  it("takes the main diagnosis at discharge, whichever other uses have a rank of 1", async () => {
+    const codes = { AD: "R06.0", CM: "E66.9", DD: "J44.1" };
+    for (const rank of [1, undefined]) {
+      const diagnosis = Object.keys(codes).map((code) => ({
+        condition: { reference: `Condition/${code}` },
+        use: { coding: [{ code }] },
+        rank,
+      }));
+      const conditions = Object.entries(codes).map(([use, code]) => condition(use, [icd(code)]));
+      const { visits } = await read(ndjson({ ...stay, diagnosis }, ...conditions));
+      expect(visits).toEqual({ p: ["2019-04-02 J44.1 E66.9 R06.0"] });
+    }
+  });
+
+  it("knows version 2's classes, and passes on a vendor's for the user to name", async () => {
+    const classed = (system: string, first: object, second: object) =>
+      ndjson(
+        { ...stay, class: { system, ...first } },
+        encounter("clinic", "2020-01-01", { class: { system, ...second } }),
+        asthma,
+        cancer(within("clinic")),
+      );
+    const second = classed("http://terminology.hl7.org/CodeSystem/v2-0004", { code: "I" }, { code: "O" });
+    expect((await read(second, { excludeOutpatient: true })).visits).toEqual(justAsthma);
+    const vendor = classed("urn:oid:1.2.3", { code: "4", display: "Bedded" }, { code: "I", display: "Imaging" });
+    await expect(read(vendor, { excludeOutpatient: true })).rejects.toThrow(/from Bedded.*Imaging/);
+    expect((await read(vendor, { inpatientValues: ["bedded"] })).visits).toEqual(justAsthma);
+  });
+
+  it("knows of a death whose day is not given", async () => {
+    const diedOf = async (death: object) => (await read(ndjson({ ...patient, ...death }, stay, asthma))).people.p.died;
+    expect(await diedOf({ deceasedDateTime: "2019-04" })).toBe("2019-04-30");
+    expect(await diedOf({ deceasedBoolean: true })).toBe("2019-04-02");
+    expect(await diedOf({ deceasedBoolean: false })).toBeUndefined();
+  });
+
+  it("refuses a bundle that says it is incomplete, and tells of records that were withheld", async () => {
+    const saying = (code: string) => ({ resourceType: "OperationOutcome", issue: [{ severity: "warning", code }] });
+    for (const code of ["incomplete", "too-costly"]) {
+      await expect(read(json(bundle([asthma, saying(code)])))).rejects.toThrow(/left its answer incomplete/);
+    }
+    expect((await read(json(bundle([asthma, saying("suppressed")], { total: 2 })))).notices).toMatch(/withheld/);
+    expect((await read(ndjson(asthma, saying("incomplete")))).notices).toMatch(/reports errors/);
+  });
+
+  it("does not take ICPC for ICD, but may a hospital's own system", async () => {
+    const coded = (system: string) => ndjson(...["K74", "L88"].map((code) => condition(code, [{ system, code }])));
+    expect((await read(coded("http://hl7.org/fhir/sid/icpc-1"))).cohort.vocabulary.coding.system).toBe("none");
+    expect((await read(coded("https://example.org/our-codes"))).cohort.vocabulary.coding.system).toBe("icd10");
+  });
+});

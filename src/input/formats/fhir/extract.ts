@@ -1,43 +1,39 @@
-import { type BundleFacts, isPartial, readBundle } from "../../../fhir/bundle.ts";
-import { type ConditionFacts, readCondition } from "../../../fhir/condition.ts";
-import { type Element, elementOf, identifiersOf, idInAddress, listOf, textOf } from "../../../fhir/elements.ts";
+import { type BundleFacts, gapsIn, isPartial, readBundle } from "../../../fhir/bundle.ts";
+import { type ConditionFacts, isOtherTerminology, readCondition } from "../../../fhir/condition.ts";
+import { type Element, elementOf, listOf, textOf } from "../../../fhir/elements.ts";
 import { readEncounter } from "../../../fhir/encounter.ts";
 import { readPatient } from "../../../fhir/patient.ts";
+import { identifiersOf, type ResourceType, targetOf } from "../../../fhir/references.ts";
 import { BadRecord, eachValue, MOST_NESTING, type Piece } from "../json/pieces.ts";
 import { type Cell, csvLine } from "../staging.ts";
 
-/** The tables that resources are reduced to. Each row starts with its resource's id and when that was last changed. */
+const VERSION = ["id", "updated", "version"];
+const CODES = ["system", "code", "name", "snomed", "snomed_name"];
+const STAY = ["date", "discharge_date", "setting", "class_code", "class_name", "is_void"];
+
+/** The tables that resources are reduced to. */
 export const COLUMNS = {
-  conditions: [
-    "id",
-    "updated",
-    "patient",
-    "encounter",
-    "date",
-    "denial",
-    "system",
-    "code",
-    "name",
-    "snomed",
-    "snomed_name",
-  ],
-  encounters: ["id", "updated", "patient", "identifiers", "parent", "date", "setting", "diagnoses"],
-  patients: ["id", "updated", "identifiers", "sex", "birth_date", "death_date"],
+  conditions: [...VERSION, "patient", "encounter", "date", "denial", ...CODES],
+  encounters: [...VERSION, "patient", "identifiers", "parent", ...STAY, "diagnoses"],
+  patients: [...VERSION, "identifiers", "sex", "birth_date", "death_date", "is_deceased", "replaced_by", "replaces"],
+  deletions: ["type", "id", "updated"],
 };
 
-export type Page = Omit<BundleFacts, "entries">;
+export type Page = Omit<BundleFacts, "entries" | "deletions">;
 
 export interface Extract extends ReturnType<typeof eachValue> {
   csv: Record<keyof typeof COLUMNS, string>;
   /** The bundles that are only a part of a search's result. */
   pages: Page[];
+  /** How many errors stand outside any bundle, as a bulk export reports them. */
+  errors: number;
 }
 
 /** Gives the id of the resource that a reference points to. */
-type Resolver = (id: string | undefined) => string | undefined;
+type Resolver = (type: ResourceType, id: string | undefined) => string | undefined;
 
 /** Most of an export is observations and claims, and servers put the type first, so that they need no parsing. */
-const OTHER_RESOURCE = /^\{ ?"resourceType": ?"(?!Condition"|Encounter"|Patient"|Bundle")\w+"/;
+const OTHER_RESOURCE = /^\{ ?"resourceType": ?"(?!(?:Condition|Encounter|Patient|Bundle|OperationOutcome)")\w+"/;
 
 /** The best coding, which is ICD where there is one, and beside it SNOMED's, for data that mostly has no other. */
 function codeCells({ codes, text }: ConditionFacts): Cell[] {
@@ -52,58 +48,48 @@ function codeCells({ codes, text }: ConditionFacts): Cell[] {
   // One condition may need two ICD codes, as diabetic kidney disease does.
   const together = best.system.startsWith("icd") ? codes.filter(({ system }) => system === best.system) : [best];
   const name = together.length > 1 ? "" : best.name;
-  return [best.system, together.map(({ code }) => code).join(";"), name, ...alternative];
+  const system = best.system === "other" && !isOtherTerminology(best.uri) ? "local" : best.system;
+  return [system, together.map(({ code }) => code).join(";"), name, ...alternative];
 }
 
-function addResource(
-  extract: Extract,
-  resource: Element,
-  resolve: Resolver,
-  id = textOf(resource.id),
-  depth = 0,
-): void {
-  const start = [id, textOf(elementOf(resource.meta).lastUpdated)];
-  if (resource.resourceType === "Condition") {
-    const facts = readCondition(resource);
-    const { patientId, encounterId, date, denial } = facts;
-    extract.csv.conditions += csvLine([
-      ...start,
-      resolve(patientId),
-      resolve(encounterId),
-      date,
-      denial,
-      ...codeCells(facts),
-    ]);
-  } else if (resource.resourceType === "Encounter") {
-    const { patientId, partOf, date, setting, diagnoses } = readEncounter(resource);
-    const listed = diagnoses
-      .map(
-        ({ conditionId, rank }) =>
-          `${conditionId.startsWith("#") ? id + conditionId : resolve(conditionId)}\v${rank ?? ""}`,
-      )
-      .join("\t");
-    const identifiers = identifiersOf(resource).join("\t");
-    extract.csv.encounters += csvLine([
-      ...start,
-      resolve(patientId),
-      identifiers,
-      resolve(partOf),
-      date,
-      setting,
-      listed,
-    ]);
-    addContained(extract, resource, id, resolve(patientId), resolve);
-  } else if (resource.resourceType === "Patient") {
-    const { sex, birthDate, deathDate } = readPatient(resource);
-    extract.csv.patients += csvLine([...start, identifiersOf(resource).join("\t"), sex, birthDate, deathDate]);
-  } else if (resource.resourceType === "Bundle") addBundle(extract, resource, depth + 1);
+function conditionCells(resource: Element, resolve: Resolver): Cell[] {
+  const facts = readCondition(resource);
+  const { patientId, encounterId, date, denial } = facts;
+  return [resolve("Patient", patientId), resolve("Encounter", encounterId), date, denial, ...codeCells(facts)];
+}
+
+function encounterCells(resource: Element, id: Cell, resolve: Resolver): Cell[] {
+  const { patientId, partOf, date, end, setting, classCode, className, isVoid, diagnoses } = readEncounter(resource);
+  const listed = diagnoses.map(({ conditionId, rank }) => {
+    return `${conditionId.startsWith("#") ? id + conditionId : resolve("Condition", conditionId)}\v${rank}`;
+  });
+  const links = [resolve("Patient", patientId), identifiersOf(resource).join("\t"), resolve("Encounter", partOf)];
+  return [...links, date, end, setting, classCode, className, isVoid && "1", listed.join("\t")];
+}
+
+function patientCells(resource: Element, resolve: Resolver): Cell[] {
+  const { sex, birthDate, deathDate, isDeceased, replacedBy, replaces = [] } = readPatient(resource);
+  const links = [resolve("Patient", replacedBy), replaces.map((id) => resolve("Patient", id)).join("\t")];
+  return [identifiersOf(resource).join("\t"), sex, birthDate, deathDate, isDeceased && "1", ...links];
+}
+
+function addResource(extract: Extract, resource: Element, resolve: Resolver, id: Cell, depth = 0): void {
+  const { lastUpdated, versionId } = elementOf(resource.meta);
+  const lineOf = (cells: Cell[]): string => csvLine([id, textOf(lastUpdated), textOf(versionId), ...cells]);
+  if (resource.resourceType === "Condition") extract.csv.conditions += lineOf(conditionCells(resource, resolve));
+  else if (resource.resourceType === "Patient") extract.csv.patients += lineOf(patientCells(resource, resolve));
+  else if (resource.resourceType === "Bundle") addBundle(extract, resource, depth + 1);
+  else if (resource.resourceType === "Encounter") {
+    extract.csv.encounters += lineOf(encounterCells(resource, id, resolve));
+    addContained(extract, resource, id, resolve);
+  }
 }
 
 /** A condition may lie within its encounter, with an id that means something only there. */
-function addContained(extract: Extract, encounter: Element, id: Cell, patientId: Cell, resolve: Resolver): void {
-  for (const inner of listOf(encounter.contained)) {
+function addContained(extract: Extract, { contained, subject, meta }: Element, id: Cell, resolve: Resolver): void {
+  for (const inner of listOf(contained)) {
     if (inner.resourceType !== "Condition") continue;
-    const placed = { subject: { reference: patientId }, ...inner, encounter: { reference: id } };
+    const placed = { subject, ...inner, meta, encounter: { reference: id } };
     addResource(extract, placed, resolve, `${id}#${textOf(inner.id)}`);
   }
 }
@@ -111,25 +97,28 @@ function addContained(extract: Extract, encounter: Element, id: Cell, patientId:
 function addBundle(extract: Extract, bundle: Element, depth: number): void {
   if (depth > MOST_NESTING) throw new BadRecord(`nested more than ${MOST_NESTING} deep`);
   const facts = readBundle(bundle);
-  const { entries, ...page } = facts;
+  const { entries, deletions, ...page } = facts;
   if (isPartial(facts) || page.self) extract.pages.push(page);
+  for (const { type, id, time } of deletions) extract.csv.deletions += csvLine([type, id, time]);
   // Within a bundle, references go by an entry's address, which need not end in its resource's id.
-  const addresses = entries.map(({ fullUrl }) => fullUrl && idInAddress(fullUrl));
+  const addresses = entries.map(({ fullUrl }) => fullUrl && targetOf(fullUrl).id);
   const ids = entries.map(({ resource }, i) => textOf(resource.id) ?? addresses[i]);
-  const idsByAddress = new Map(addresses.map((address, i) => [address, ids[i]]));
-  const resolve: Resolver = (id) => id && (idsByAddress.get(id) ?? id);
+  const idsByAddress = new Map(entries.map(({ resource }, i) => [`${resource.resourceType}/${addresses[i]}`, ids[i]]));
+  const resolve: Resolver = (type, id) => id && (idsByAddress.get(`${type}/${id}`) ?? id);
   for (const [i, { resource }] of entries.entries()) addResource(extract, resource, resolve, ids[i], depth);
 }
 
 /** Reduces a piece of a FHIR file to the little that Sequela needs of it. */
 export function extractResources(piece: Piece): Extract {
-  const extract: Extract = { csv: { conditions: "", encounters: "", patients: "" }, pages: [], lines: 0, bad: [] };
+  const csv = { conditions: "", encounters: "", patients: "", deletions: "" };
+  const extract: Extract = { csv, pages: [], errors: 0, lines: 0, bad: [] };
   const outcome = eachValue(piece, (json) => {
     if (OTHER_RESOURCE.test(json)) return;
     const value: unknown = JSON.parse(json);
     for (const resource of Array.isArray(value) ? listOf(value) : [elementOf(value)]) {
       if (!textOf(resource.resourceType)) throw new BadRecord("not a FHIR resource");
-      addResource(extract, resource, (id) => id);
+      extract.errors += gapsIn(resource).length;
+      addResource(extract, resource, (_, id) => id, textOf(resource.id));
     }
   });
   return { ...extract, ...outcome };

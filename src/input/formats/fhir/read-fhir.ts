@@ -6,11 +6,17 @@ import { diagnosisTableOf } from "../diagnosis-table.ts";
 import { namesIn } from "../fields.ts";
 import { BadLines } from "../json/pieces.ts";
 import { withRanksIfUsual } from "../optional-ranks.ts";
-import { ICD_VERSION, linkResources, tidyResources } from "./link.ts";
+import { applyDeletions, settleIdentities } from "./identity.ts";
+import { ICD_VERSION, linkResources } from "./link.ts";
 import { stageResources } from "./stage.ts";
 
 const FIELDS = ["patient_id", "visit_id", "date", "setting", "sex", "birth_date", "death_date", "code", "icd_version"];
 const IS_ICD = "system IN ('icd9', 'icd10')";
+const REASON_BY_DENIAL: Record<string, string> = {
+  denied: "refuted or entered in error",
+  unconfirmed: "unconfirmed diagnosis",
+  deleted: "deleted resource",
+};
 
 async function count(session: Session, where: string): Promise<number> {
   const [[rows]] = await session.rows(`SELECT count(*) FROM conditions WHERE ${where}`);
@@ -27,15 +33,14 @@ async function remove(session: Session, where: string): Promise<number> {
 async function chooseCodes(context: SourceContext): Promise<Pick<Source, "excluded" | "codeSystem">> {
   const { session, codeSystem } = context;
   const icd = await count(session, IS_ICD);
-  const others = await count(session, "system IN ('snomed', 'other')");
+  const others = await count(session, "system IN ('snomed', 'other', 'local')");
   if (icd > 0 && (codeSystem ? codeSystem !== "none" : icd >= others)) {
     return { excluded: { [REASONS.notIcd]: await remove(session, `NOT ${IS_ICD}`) } };
   }
   await session.run("UPDATE conditions SET code = snomed, name = snomed_name WHERE snomed IS NOT NULL");
-  const isSnomed = (await count(session, "system = 'snomed' OR snomed IS NOT NULL")) > 0;
-  // Codes of no known system may yet be ICD, which is then decided as for any table.
-  if (!isSnomed) return {};
-  await session.run(`UPDATE conditions SET system = 'snomed' WHERE ${IS_ICD}`);
+  // Codes of a hospital's own system may yet be ICD, which is then decided as for any table.
+  if ((await count(session, "system IN ('snomed', 'other') OR snomed IS NOT NULL")) === 0) return {};
+  await session.run(`UPDATE conditions SET system = 'other' WHERE ${IS_ICD}`);
   return { codeSystem: "none" };
 }
 
@@ -51,13 +56,15 @@ export async function readFhir(paths: string[], name: string, context: SourceCon
       `There is no Condition resource in ${name}. Give the files of conditions too, or their folder.`,
     );
   }
-  const excluded = {
-    ...badLines.excluded,
-    "repeated resource": await tidyResources(session),
-    "refuted or entered in error": await remove(session, "denial IS NOT NULL"),
-  };
+  const repeated = await settleIdentities(context);
+  await applyDeletions(session);
+  const excluded: Record<string, number> = { ...badLines.excluded, "repeated resource": repeated };
+  for (const [denial, rows] of await session.rows("SELECT denial, count(denial) FROM conditions GROUP BY ALL")) {
+    if (denial) excluded[REASON_BY_DENIAL[denial]] = Number(rows);
+  }
+  await session.run("DELETE FROM conditions WHERE denial IS NOT NULL");
   const coding = await chooseCodes(context);
-  await linkResources(session);
+  excluded["encounter did not take place"] = await linkResources(context);
   const rows = {
     name,
     sql: "(SELECT 0 AS position, * FROM diagnoses)",

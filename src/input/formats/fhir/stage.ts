@@ -2,6 +2,7 @@ import { appendFileSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { checkpoint, type Task } from "../../../support/task.ts";
+import { firstFew } from "../../../support/wording.ts";
 import { detectFileEncoding } from "../../files/encoding.ts";
 import type { SourceContext } from "../../source/source.ts";
 import { type BadLines, jsonPieces } from "../json/pieces.ts";
@@ -25,7 +26,7 @@ async function* piecesOf(paths: string[], task: Task): AsyncGenerator<FilePiece>
   }
 }
 
-/** Reads the files into the temporary tables `conditions`, `encounters` and `patients`, in the order they came. */
+/** Reads the files into the temporary tables of `COLUMNS`, in the order they came. */
 export async function stageResources(paths: string[], context: SourceContext, badLines: BadLines): Promise<void> {
   const { session, task } = context;
   const fileOf = (kind: Kind): string => join(session.folder, `${kind}.csv`);
@@ -35,16 +36,22 @@ export async function stageResources(paths: string[], context: SourceContext, ba
     size < LEAST_BYTES_FOR_THREADS ? 1 : MOST_THREADS,
   );
   const pages: (Page & { file: string })[] = [];
+  const erring = new Set<string>();
   let done = 0;
   for await (const extract of extractAll(piecesOf(paths, task), threads)) {
     badLines.add(extract.path, extract);
     for (const page of extract.pages) pages.push({ ...page, file: extract.path });
+    if (extract.errors > 0) erring.add(extract.path);
     for (const kind of KINDS) appendFileSync(fileOf(kind), extract.csv[kind]);
     done += extract.length;
     // Gzipped files unpack to more than their size.
     await checkpoint(task, "Reading", done <= size ? done / size : undefined);
   }
-  checkPagesAreWhole(pages);
+  checkPagesAreWhole(pages, task);
+  // A bulk export's errors do not say which resources they cost.
+  if (erring.size > 0) {
+    task.onNotice?.(`The export reports errors in ${firstFew([...erring])}. Check that they cost no conditions.`);
+  }
   for (const kind of KINDS)
     await session.run(`CREATE TEMP TABLE ${kind} AS FROM ${stagedSql(fileOf(kind), COLUMNS[kind])}`);
 }

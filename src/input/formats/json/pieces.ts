@@ -116,8 +116,7 @@ export class BadLines {
     for (const { line, cause } of bad) {
       if (!this.#skip) {
         throw new SequelaError(
-          (option) =>
-            `${name}, line ${earlier + line}: ${cause}. Fix the line, or leave such lines out with ${option({ skipBadRows: true })}.`,
+          `${name}, line ${earlier + line}: ${cause}. Fix the line, or leave such lines out with --skip-bad-rows.`,
         );
       }
       addExcluded(this.excluded, cause, 1);
