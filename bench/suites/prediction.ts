@@ -2,7 +2,7 @@ import { loadCohort } from "../../src/api/load-cohort.ts";
 import { type MethodOptions, predict } from "../../src/api/predict.ts";
 import { patientCount } from "../../src/cohort/cohort.ts";
 import { loadModel } from "../../src/model/file.ts";
-import { historyOf } from "../../src/prediction/recorded-histories.ts";
+import { HistoryReader } from "../../src/prediction/recorded-histories.ts";
 import { withCommas } from "../../src/support/wording.ts";
 import {
   formatSeconds,
@@ -50,7 +50,9 @@ async function measure(train: string, { queries = train, options = [] }: Job): P
   const model = await loadModel(path);
   const cohort = await loadCohort(queries, { coding: model.coding });
   const patients = patientCount(cohort);
-  const histories = Array.from({ length: Math.min(patients, MOST_HISTORIES) }, (_, each) => historyOf(cohort, each));
+  const histories = Array.from({ length: Math.min(patients, MOST_HISTORIES) }, (_, each) =>
+    new HistoryReader(cohort, false).wholeHistoryOf(each),
+  );
   const inLibrary = async (how: MethodOptions): Promise<string> => {
     const { seconds } = await timeCall(async () => {
       for (const history of histories) await predict(model, history, how);

@@ -9,8 +9,8 @@ import type { WeightEffect } from "../../src/evaluation/evaluation.ts";
 import { learnMethods, learnRuleMethods } from "../../src/evaluation/methods.ts";
 import type { Case } from "../../src/evaluation/trial.ts";
 import { parseOptions } from "../../src/options/parse.ts";
-import { chooseQuestion } from "../../src/prediction/question.ts";
-import { historyOf } from "../../src/prediction/recorded-histories.ts";
+import { chooseQuestions } from "../../src/prediction/question.ts";
+import { HistoryReader } from "../../src/prediction/recorded-histories.ts";
 
 export interface DataSet {
   name: string;
@@ -54,7 +54,11 @@ export async function casesOf(split: string, task: string, coding: Coding): Prom
     const [id, codes] = line.split(",");
     const patient = patients.get(id);
     if (patient === undefined) throw new Error(`Patient ${id} of ${task} has no query.`);
-    return { patient, history: historyOf(queries, patient), outcome: codes ? codes.split("|") : [] };
+    return {
+      patient,
+      history: new HistoryReader(queries, false).wholeHistoryOf(patient),
+      outcome: codes ? codes.split("|") : [],
+    };
   });
 }
 
@@ -78,7 +82,7 @@ export async function runTasks(data: string, { name, folder, tasks }: DataSet): 
   const train = await loadCohort(join(split, "train.csv.gz"));
   const { methods, weights } = await learnMethods(
     train,
-    chooseQuestion(train, {}),
+    chooseQuestions(train, {})[0],
     parseOptions("evaluate", EVALUATE_OPTIONS, {}),
   );
   const others = [];

@@ -58,8 +58,13 @@ function groupsMeeting(range: CodeRange, coding: Coding): string[] {
   return coding.grouper ? [...groups, itemOf(range.first, coding), itemOf(range.last, coding)] : [];
 }
 
-/** 1 for each item that the list names, singly or in a range. An entry that matches nothing is reported. */
-export function selectCodes(list: CodeList, { codes, coding }: Items, key: string, task: Task = {}): Uint8Array {
+/** 1 for each item that the list names, singly or in a range, and the entries that match nothing. */
+export function matchCodes(
+  list: CodeList,
+  { codes, coding }: Items,
+  key: string,
+  task: Task = {},
+): { selected: Uint8Array; unmatched: string[] } {
   const findText = createTextFinder(codes);
   const icds = codes.map((code) => icdOfPrinted(code, coding));
   const keys = icds.map((icd) => (icd ? listKey(icd) : ""));
@@ -87,6 +92,12 @@ export function selectCodes(list: CodeList, { codes, coding }: Items, key: strin
     for (const item of items) selected[item] = 1;
     if (items.length === 0) unmatched.push(term);
   }
+  return { selected, unmatched };
+}
+
+/** As `matchCodes`, with a notice of the entries that match nothing. */
+export function selectCodes(list: CodeList, items: Items, key: string, task: Task = {}): Uint8Array {
+  const { selected, unmatched } = matchCodes(list, items, key, task);
   if (unmatched.length > 0)
     task.onNotice?.((option) => `No diagnosis in the data matches ${firstFew(unmatched)} in ${option(key)}.`);
   return selected;

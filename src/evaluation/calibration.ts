@@ -1,7 +1,7 @@
 import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import { sortOrder } from "../support/sort-order.ts";
 import type { Calibration } from "./evaluation.ts";
-import { SHORT_LIST, type Trial } from "./trial.ts";
+import { type Case, SHORT_LIST, type Trial } from "./trial.ts";
 
 const BINS = 10;
 
@@ -14,6 +14,7 @@ export function placesByChance({ chances, listLengths }: Trial): Int32Array {
 /** Of the places, in that order, that belong to the cases for which `includes` is true. */
 export function calibrate(
   trial: Trial,
+  cases: readonly Case[],
   places: Int32Array,
   includes: (index: number) => boolean,
 ): Calibration | undefined {
@@ -25,12 +26,17 @@ export function calibrate(
     const [start, end] = [bin, bin + 1].map((edge) => Math.ceil((edge * kept.length) / binCount));
     let predicted = 0;
     let observed = 0;
+    const gapsByPatient = new Map<number, number>();
     for (let i = start; i < end; i++) {
       predicted += trial.chances[kept[i]];
       observed += trial.cameTrue[kept[i]];
+      const { patient } = cases[Math.floor(kept[i] / SHORT_LIST)];
+      gapsByPatient.set(patient, (gapsByPatient.get(patient) ?? 0) + trial.cameTrue[kept[i]] - trial.chances[kept[i]]);
     }
     gaps += Math.abs(predicted - observed);
-    return { predicted: predicted / (end - start), observed: observed / (end - start), size: end - start };
+    const size = end - start;
+    const standardError = Math.sqrt(gapsByPatient.values().reduce((sum, gap) => sum + gap * gap, 0)) / size;
+    return { predicted: predicted / size, observed: observed / size, size, standardError };
   });
   return { error: gaps / kept.length, bins };
 }

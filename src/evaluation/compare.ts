@@ -106,7 +106,7 @@ export async function compareMethods(
       label: METHOD_LABELS[name],
       ...accuracyOf(trial, cases, scored),
       baselineAtSameLength: rules && meanOf(scored, (i) => Number(baselineHits[i] <= trial.listLengths[i])),
-      calibration: calibrate(trial, places, () => true),
+      calibration: calibrate(trial, cases, places, () => true),
       rules: rules && ruleCount(rules),
       ruleSizes: rules && ruleSizes(rules),
       seconds: options.timings ? { learn: learnSeconds, predict: runs[m].seconds } : undefined,
@@ -115,7 +115,7 @@ export async function compareMethods(
         group,
         cases: own.length,
         ...accuracyOf(trial, cases, own),
-        calibration: calibrate(trial, places, includes),
+        calibration: calibrate(trial, cases, places, includes),
       })),
     };
   });

@@ -34,6 +34,8 @@ export interface CalibrationPoint {
   observed: number;
   /** Predictions in the bin. */
   size: number;
+  /** Of the gap between the two, taking each patient as one draw. Absent in a model of format 1. */
+  standardError?: number;
 }
 
 /** Over the first ten of every list, whether or not anything new followed. */

@@ -54,8 +54,8 @@ export function weightVerdict({ weightEffects }: Pick<Evaluation, "weightEffects
 
 /** Predictions are poorly calibrated beyond this factor either way. */
 const TOLERATED_FACTOR = 1.25;
-/** In Poisson errors. It is high, since one onset decides several of a patient's cases. */
-const BEYOND_CHANCE = 4;
+/** In standard errors. */
+const BEYOND_CHANCE = 2.5;
 
 /** A sentence, if the combined prediction's chances were clearly off, over all or among the highest. */
 export function calibrationCautions({ methods }: Pick<Evaluation, "methods">): string[] {
@@ -64,7 +64,12 @@ export function calibrationCautions({ methods }: Pick<Evaluation, "methods">): s
   for (const [which, own] of Object.entries(parts)) {
     const total = (side: "predicted" | "observed"): number => own.reduce((sum, bin) => sum + bin[side] * bin.size, 0);
     const [low, high] = [total("predicted"), total("observed")].sort((a, b) => a - b);
-    if (high <= TOLERATED_FACTOR * low || high - low < BEYOND_CHANCE * Math.sqrt(high)) continue;
+    // The bins share their patients, so their errors are taken to add up.
+    const error = own.reduce(
+      (sum, { size, standardError, predicted }) => sum + size * (standardError ?? 2 * Math.sqrt(predicted / size)),
+      0,
+    );
+    if (high <= TOLERATED_FACTOR * low || high - low < BEYOND_CHANCE * error) continue;
     const size = own.reduce((sum, bin) => sum + bin.size, 0);
     const [predicted, observed] = [total("predicted"), total("observed")].map((count) => formatChance(count / size));
     return [

@@ -25,10 +25,25 @@ const AGE = { shift: 16, mask: 31 };
 export const PERIOD = { shift: 21, mask: 15 };
 const KEYS = 1 << 25;
 
-/** A stratum needs company to compare anything: with fewer steps than this on average, bands are widened. */
-const LEAST_MEAN_STEPS = 25;
-/** First what confounds least once the number of earlier diagnoses is equal. */
-const WIDENINGS = [PERIOD, VISIT, PERIOD, VISIT, AGE, PERIOD, DETAIL, VISIT, PERIOD, DETAIL, AGE];
+/**
+ * A stratum needs company to compare anything, so a band is widened while the strata have fewer steps than this on
+ * average. First comes what confounds least once the number of earlier diagnoses is equal.
+ */
+const AMPLE = 400;
+const ENOUGH = 25;
+const WIDENINGS = [
+  [PERIOD, AMPLE],
+  [VISIT, AMPLE],
+  [PERIOD, AMPLE],
+  [VISIT, ENOUGH],
+  [PERIOD, ENOUGH],
+  [AGE, ENOUGH],
+  [DETAIL, ENOUGH],
+  [VISIT, ENOUGH],
+  [PERIOD, ENOUGH],
+  [DETAIL, ENOUGH],
+  [AGE, ENOUGH],
+] as const;
 
 /** The levels of a stratum that every design has, for a patient `days` after an episode. */
 export function stratumKey(episodes: Episodes, patient: number, episode: number, diagnoses: number, days = 0): number {
@@ -53,8 +68,8 @@ export function numberStrata(strata: Int32Array): { stratumCount: number; ageBan
   for (let step = 0; step < strata.length; step++) if (numbers[strata[step]]++ === 0) keys.push(strata[step]);
   let widened = keys;
   let ageBandYears = 5;
-  for (const field of WIDENINGS) {
-    if (new Set(widened).size * LEAST_MEAN_STEPS <= strata.length) break;
+  for (const [field, leastSteps] of WIDENINGS) {
+    if (new Set(widened).size * leastSteps <= strata.length) break;
     // Halving a level, rounded up, leaves the first band alone: infants, first visits and the first month.
     widened = widened.map((key) => key - ((((key >> field.shift) & field.mask) >> 1) << field.shift));
     if (field === AGE) ageBandYears *= 2;

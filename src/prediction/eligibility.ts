@@ -1,10 +1,11 @@
 import { splitVersion } from "../codes/icd.ts";
 import type { CodeList } from "../codes/ranges.ts";
-import { selectCodes } from "../codes/selection.ts";
+import { matchCodes } from "../codes/selection.ts";
 import { isDisease, sexOf } from "../codes/traits.ts";
 import { UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { SequelaError } from "../support/errors.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
+import { firstFew } from "../support/wording.ts";
 import type { ResolvedHistory } from "./history.ts";
 import { DEFAULT_TOP, type ListOptions, type PredictingModel } from "./types.ts";
 
@@ -42,7 +43,13 @@ export function createSelector(codes: readonly string[], { coding }: ListingMode
   let last: { wanted: CodeList; items: number[] } | undefined;
   return (wanted) => {
     if (last?.wanted !== wanted) {
-      const chosen = selectCodes(wanted, { codes: [...codes], coding }, "for");
+      const { selected: chosen, unmatched } = matchCodes(wanted, { codes: [...codes], coding }, "for");
+      if (unmatched.length > 0) {
+        throw new SequelaError(
+          (option) =>
+            `The model cannot predict ${firstFew(unmatched)}: its data had too few such patients, or none. Leave that out of ${option("for")}.`,
+        );
+      }
       last = { wanted, items: [...indexesWhere(codes.length, (item) => chosen[item] === 1)] };
     }
     return last.items;

@@ -78,8 +78,9 @@ export class Features {
   readonly diseases: Int32Array;
   readonly roles: Uint8Array;
   readonly roleScales: Float64Array;
-  /** The factor on the PLAIN coefficients. */
+  /** The factor on the PLAIN coefficients: on those of the shared factors, and on a rule's own. */
   scale = 1;
+  ruleScale = 1;
   /** By disease: its place in `diseases` plus 1, or 0 if the patient does not have it. */
   readonly places: Int32Array;
   /** How many of the diseases came before the latest visit. They are the first. */
@@ -120,6 +121,8 @@ export class Features {
       if (i < newest) this.earlier = this.size;
     }
     this.scale = this.size ** -CROWDING;
+    // A strong link raises a risk over a period as much in a long history as in a short one.
+    this.ruleScale = this.timings.length > 0 ? 1 : this.scale;
     for (let i = 0; i < this.size; i++) this.setRole(i, NOT_IN_LATEST_VISIT, this.scale);
     this.circumstances[0] = FIRST_SIZE + sizeBand(this.size);
   }

@@ -47,7 +47,7 @@ export class Scorer {
     known.fill(0);
     for (let place = 0; place < features.size; place++) {
       const end = starts[features.diseases[place] + 1];
-      const { scale } = features;
+      const scale = features.ruleScale;
       const role = features.roles[place];
       const roleScale = features.roleScales[place];
       for (let rule = starts[features.diseases[place]]; rule < end; rule++) {
@@ -66,6 +66,11 @@ export class Scorer {
   score(disease: number): number {
     const { factors, consequents } = this.coefficients;
     return this.known[disease] + dot(this.profile.total, consequents, disease * factors);
+  }
+
+  /** The part of the score that is due to the rules' own coefficients. */
+  ownTerms(disease: number): number {
+    return this.known[disease] - (this.baseline(disease) + this.coefficients.biases[disease] + this.profile.shift);
   }
 
   /** The part of the score that is due to the circumstances, whichever diseases the history holds. */
@@ -94,9 +99,9 @@ export class Scorer {
   }
 
   private ownTerm(rule: number, place: number): number {
-    const { scale, roles, roleScales } = this.features;
+    const { ruleScale, roles, roleScales } = this.features;
     const { rules } = this.coefficients;
-    return rule < 0 ? 0 : scale * rules[rule * ROLES] + roleScales[place] * rules[rule * ROLES + roles[place]];
+    return rule < 0 ? 0 : ruleScale * rules[rule * ROLES] + roleScales[place] * rules[rule * ROLES + roles[place]];
   }
 
   private prepareOne(b: number): void {

@@ -22,8 +22,8 @@ import type { Answer, PredictorParts, Question } from "./types.ts";
 /** Below this, a member is trained sooner than a thread can start. */
 const LEAST_STEPS_FOR_A_THREAD = 30_000;
 
-/** The share of the usual work that a period other than the default gets. */
-const LESSER_EFFORT = 0.4;
+/** The share of the usual work that a period gets. A patient's examples overlap, so more of them would teach little. */
+const EFFORT = { defaultPeriod: 0.4, otherPeriod: 0.2 };
 
 /** Two members that start from different seeds: their mean is better than either, and each can have a core. */
 async function trainPair(training: TrainingSet, threads: number, task: Task): Promise<Coefficients[]> {
@@ -66,7 +66,7 @@ export async function trainPredictor(
   const baselines = baselinesOf(examples);
   const { codes, ranked, versions } = examples;
   const parts: PredictorParts = {
-    ...(await answer(examples, baselines, +(process.env.EF ?? 1))),
+    ...(await answer(examples, baselines, first.target === "period" ? EFFORT.defaultPeriod : 1)),
     codes,
     usesAge: cohort.ages?.some((age) => !Number.isNaN(age)) ?? false,
     usesSex: cohort.sexes?.some((sex) => sex !== UNKNOWN_SEX) ?? false,
@@ -82,7 +82,7 @@ export async function trainPredictor(
     for (const { question } of periods) {
       const own = await examplesOf(data, question, options);
       bounded = baselinesOf(own).map((baseline, cell) => bound(baseline, bounded[cell]));
-      parts.otherPeriods = [...(parts.otherPeriods ?? []), await answer(own, bounded, LESSER_EFFORT)];
+      parts.otherPeriods = [...(parts.otherPeriods ?? []), await answer(own, bounded, EFFORT.otherPeriod)];
     }
   }
   return parts;

@@ -15,7 +15,7 @@ function complications(effects: Record<string, string>): readonly Complication[]
   );
 }
 
-/** The true links: once a patient has had `from`, each later visit brings `to` with this added risk. */
+/** The true links: once a patient has had `from`, `to` comes at an added rate in proportion to this risk. */
 export const PLANTED_COMPLICATIONS = complications({
   E66: "E11 4, G47 3, K76 2, M17 2",
   R73: "E11 10",

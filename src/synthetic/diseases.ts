@@ -22,7 +22,7 @@ export interface Disease {
   category: string;
   /** The ICD-10-CM codes under which it is recorded, commonest first. */
   codes: string[];
-  /** Onsets in 1,000 visits at the commonest age, apart from those that another disease causes. */
+  /** Its relative rate of onset at the commonest age, apart from those that another disease causes. */
   rate: number;
   ageCurve: (age: number) => number;
   sex?: "female" | "male";

@@ -31,6 +31,14 @@ const CHANCE_RECORDED_AGAIN = 0.55;
 /** By the severity of the main diagnosis. */
 const CHANCE_OF_STAY = [0, 0.12, 0.8, 1];
 const CHANCE_OF_DEATH = [0, 0.002, 0.012, 0.09];
+/** Each of these is a rate a year. The first scales the diseases' own, and the second the planted risks. */
+const BACKGROUND_PACE = 0.35;
+const PLANTED_PACE = 0.8;
+/** The visits that a chronic disease brings, by its severity. */
+const VISITS_FOR_CHRONIC = [0, 0.05, 0.12, 0.25];
+const DEATHS_AT_SIXTY = 0.005;
+/** Patients move away, and the hospital is never told. */
+const DEPARTURES = 0.1;
 
 const DISEASE_NUMBERS = new Map(DISEASES.map((disease, number) => [disease.category, number]));
 
@@ -68,6 +76,9 @@ function firstAbove(sums: Float64Array, value: number): number {
   return low;
 }
 
+const visitsFor = (disease: number): number =>
+  DISEASES[disease].chronic ? VISITS_FOR_CHRONIC[DISEASES[disease].severity] : 0;
+
 /** One patient's diseases as time passes. Age, sex and frailty confound every pair of them, as in a real hospital. */
 class Life {
   private readonly random: Random;
@@ -77,6 +88,7 @@ class Life {
   /** Every disease so far, and the code that it is recorded under. */
   private readonly history: number[] = [];
   private readonly codes: string[] = [];
+  private readonly unnoticed: number[] = [];
 
   constructor(random: Random, sex: SyntheticPatient["sex"], ratesByAge: Float64Array[]) {
     this.random = random;
@@ -89,12 +101,28 @@ class Life {
     for (const disease of this.onsets(age)) if (DISEASES[disease].chronic) this.codeOf(disease);
   }
 
-  visit(day: number, age: number, isFirst: boolean): SyntheticVisit {
+  /** The rates a year, at this age, of each thing that may happen next. */
+  hazards(age: number): Record<"background" | "planted" | "chronic" | "death", number> {
+    const chronic = this.history.reduce((sum, disease) => sum + visitsFor(disease), 0);
+    return {
+      background: BACKGROUND_PACE * this.frailty * this.ratesByAge[age][DISEASES.length - 1],
+      planted: PLANTED_PACE * this.threats().reduce((sum, { risk }) => sum + risk, 0),
+      chronic,
+      death: DEATHS_AT_SIXTY * this.frailty * (1 + 2 * chronic) * Math.exp(0.08 * (age - 60)),
+    };
+  }
+
+  /** The diseases that bring the patient in, if any do. A mere finding waits until the next visit to be noticed. */
+  fallIll(cause: "background" | "planted" | "chronic", age: number): number[] {
+    if (cause === "chronic") return [this.draw(this.history, visitsFor)];
+    const disease = cause === "planted" ? this.draw(this.threats(), ({ risk }) => risk).disease : this.drawDisease(age);
+    this.add(this.unnoticed, disease);
+    return this.unnoticed.some((each) => DISEASES[each].severity > SEVERITY.finding) ? [disease] : [];
+  }
+
+  visit(day: number, age: number, reasons: number[], isFirst: boolean): SyntheticVisit {
     const { random } = this;
-    const diseases = this.onsets(age);
-    while (!diseases.some((disease) => DISEASES[disease].severity > SEVERITY.finding)) {
-      this.add(diseases, this.drawDisease(age));
-    }
+    const diseases = [...new Set([...reasons, ...this.unnoticed.splice(0)])];
     diseases.sort((a, b) => DISEASES[b].severity - DISEASES[a].severity);
     const { severity, chronic } = DISEASES[diseases[0]];
     const stays = random() < CHANCE_OF_STAY[severity];
@@ -113,6 +141,18 @@ class Life {
     const dies = stays && random() < CHANCE_OF_DEATH[severity] * this.frailty * (0.1 + (age / 80) ** 3);
     const outcome = dies ? "died" : random() < 0.05 ? "uncured" : chronic || random() < 0.5 ? "improved" : "cured";
     return { day, age, setting, outcome, codes: diseases.map((disease) => this.codeOf(disease)), presentOnAdmission };
+  }
+
+  private threats(): Effects[number] {
+    return this.history.flatMap((cause) => LATER[cause]);
+  }
+
+  private draw<T>(choices: readonly T[], weightOf: (choice: T) => number): T {
+    let left = this.random() * choices.reduce((sum, choice) => sum + weightOf(choice), 0);
+    return choices.find((choice) => {
+      left -= weightOf(choice);
+      return left < 0;
+    }) as T;
   }
 
   private onsets(age: number): number[] {
@@ -159,15 +199,25 @@ function simulatePatient(random: Random, sex: SyntheticPatient["sex"], ratesByAg
   for (let step = PAST_STEPS; step > 0; step--) {
     if (firstAge >= step * PAST_STEP_YEARS) life.passUnseen(Math.floor(firstAge - step * PAST_STEP_YEARS));
   }
-  const firstDay = FIRST_DAY + Math.floor(random() ** 1.5 * (LAST_DAY - FIRST_DAY));
-  const chanceOfReturn = 0.7 + 0.002 * firstAge;
+  const firstDay = FIRST_DAY + Math.floor(random() ** 3 * (LAST_DAY - FIRST_DAY));
+  const yearsUntil = (rate: number): number => -Math.log(1 - random()) / rate;
+  const lastDay = Math.min(LAST_DAY, firstDay + DAYS_A_YEAR * yearsUntil(DEPARTURES));
   const visits: SyntheticVisit[] = [];
-  for (let day = firstDay; day <= LAST_DAY; day += 7 + Math.floor(-230 * Math.log(1 - random()))) {
-    const age = Math.min(OLDEST_AGE, Math.floor(firstAge + (day - firstDay) / DAYS_A_YEAR));
-    const visit = life.visit(day, age, visits.length === 0);
+  for (let time = firstDay; time <= lastDay; ) {
+    const age = Math.min(OLDEST_AGE, Math.floor(firstAge + (time - firstDay) / DAYS_A_YEAR));
+    const waits = Object.entries(life.hazards(age)).map(([cause, rate]) => ({ cause, years: yearsUntil(rate) }));
+    const { cause, years } = waits.reduce((soonest, each) => (each.years < soonest.years ? each : soonest));
+    // The rates are worked out anew at least once a year.
+    time += DAYS_A_YEAR * Math.min(1, years);
+    if (years > 1 || time > lastDay) continue;
+    const day = Math.floor(time);
+    if (cause === "death") return { sex, visits, deathDay: day };
+    const reasons = life.fallIll(cause as "background" | "planted" | "chronic", age);
+    if (reasons.length === 0) continue;
+    const visit = life.visit(day, age, reasons, visits.length === 0);
     visits.push(visit);
     if (visit.outcome === "died") return { sex, visits, deathDay: day + Math.floor(random() * 12) };
-    if (random() > chanceOfReturn) break;
+    time++;
   }
   return { sex, visits };
 }
@@ -180,6 +230,7 @@ export function* syntheticPatients(seed: number): Generator<SyntheticPatient, ne
   const rates = { female: ratesOf("female"), male: ratesOf("male") };
   for (;;) {
     const sex = random() < 0.53 ? "female" : "male";
-    yield simulatePatient(random, sex, rates[sex]);
+    const patient = simulatePatient(random, sex, rates[sex]);
+    if (patient.visits.length > 0) yield patient;
   }
 }

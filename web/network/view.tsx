@@ -102,6 +102,7 @@ export function NetworkView(): ReactNode {
         </div>
       </div>
       {!hasLinks && <Notes notes={[`${describeLackOfLinks(links)}, so this network has no arrows.`]} />}
+      {hasLinks && <Notes notes={links.cautions ?? []} />}
       <div className="card controls">
         <Field
           label="Around a disease"

@@ -2,7 +2,7 @@ import { FEMALE, MALE, UNKNOWN_SEX } from "../../cohort/cohort.ts";
 import { logOddsOf } from "../../statistics/logistic.ts";
 import { SMALLEST_GROUP } from "../../support/small-counts.ts";
 import { ANY_AGE, GROUPS, groupOf } from "../features.ts";
-import { type Examples, exposureWithOnset, FIELD, FIELDS } from "./examples.ts";
+import { type Examples, exposureWithOnset, FIELD, FIELDS, overlapOf } from "./examples.ts";
 
 /** What is expected of a group counts for as much as this many onsets seen in it. */
 const PRIOR_ONSETS = 5;
@@ -76,14 +76,15 @@ export function baselinesOf(examples: Examples): Float64Array {
   const { onsets, atRisk } = tallyByGroup(examples);
   addMargins(onsets, diseases);
   addMargins(atRisk, diseases);
+  // For a period, an onset is counted in several examples, and one admission brings several onsets.
+  const prior = PRIOR_ONSETS * overlapOf(examples) ** 2;
   const baselines = new Float64Array(GROUPS * diseases);
   for (let disease = 0; disease < diseases; disease++) {
     const estimate = (group: number, expected: number): number => {
       const cell = group * diseases + disease;
       const odds = Math.exp(expected);
       baselines[cell] = Math.log(
-        (onsets[cell] + PRIOR_ONSETS * Math.max(1, odds)) /
-          (atRisk[cell] - onsets[cell] + PRIOR_ONSETS * Math.max(1, 1 / odds)),
+        (onsets[cell] + prior * Math.max(1, odds)) / (atRisk[cell] - onsets[cell] + prior * Math.max(1, 1 / odds)),
       );
       return baselines[cell];
     };

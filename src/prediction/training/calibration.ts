@@ -1,3 +1,4 @@
+import { solve } from "../../statistics/linear-system.ts";
 import { probabilityOf } from "../../statistics/logistic.ts";
 import type { Coefficients } from "../coefficients.ts";
 import { Features } from "../features.ts";
@@ -9,13 +10,16 @@ import type { TrainingSet } from "./learner.ts";
 const LIST_LENGTH = 10;
 const NEWTON_STEPS = 8;
 /** The inverse variance of the belief that nothing needs changing, which decides where there are few examples. */
-const PRIOR_PRECISION = { slope: 30, shift: 100 };
+const PRIOR_PRECISIONS = [30, 30, 100];
+const UNCHANGED = [1, 1, 0];
+/** One onset decides about this many of a patient's periods, which are so much less evidence than they look. */
+const OVERLAP_OF_PERIODS = 3;
 
 /** One listed disease of one held-out example. */
 interface Listing {
   baseline: number;
-  /** The score less the baseline. */
-  excess: number;
+  /** What the rules' own coefficients added, what all else did, and 1. */
+  parts: number[];
   came: boolean;
   exposure: number;
 }
@@ -37,33 +41,32 @@ function listingsOf(examples: Examples, heldOut: readonly number[], scorer: Scor
       const baseline = scorer.baseline(disease);
       const came = outcome.includes(disease);
       const exposure = came ? exposureWithOnset(followed[example]) : followed[example];
-      return { baseline, excess: scorer.score(disease) - baseline, came, exposure };
+      const own = scorer.ownTerms(disease);
+      return { baseline, parts: [own, scorer.score(disease) - baseline - own, 1], came, exposure };
     });
   });
 }
 
-/** The logistic regression of what came on baseline + slope × excess + shift, by Newton's method. */
-function fitLine(listings: readonly Listing[]): { slope: number; shift: number } {
-  let slope = 1;
-  let shift = 0;
+/** The logistic regression of what came on the parts, with the baseline as it is, by Newton's method. */
+function fitParts(listings: readonly Listing[], caution: number): number[] {
+  const size = UNCHANGED.length;
+  let slopes = UNCHANGED;
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    const gradient = { slope: PRIOR_PRECISION.slope * (slope - 1), shift: PRIOR_PRECISION.shift * shift };
-    const curvature = { ...PRIOR_PRECISION, both: 0 };
-    for (const { baseline, excess, came, exposure } of listings) {
-      const probability = probabilityOf(baseline + slope * excess + shift);
-      const error = exposure * probability - Number(came);
-      const variance = exposure * probability * (1 - probability);
-      gradient.slope += error * excess;
-      gradient.shift += error;
-      curvature.slope += variance * excess * excess;
-      curvature.both += variance * excess;
-      curvature.shift += variance;
+    const gradient = slopes.map((slope, i) => caution * PRIOR_PRECISIONS[i] * (slope - UNCHANGED[i]));
+    const curvature = new Float64Array(size * size);
+    for (let i = 0; i < size; i++) curvature[i * size + i] = caution * PRIOR_PRECISIONS[i];
+    for (const { baseline, parts, came, exposure } of listings) {
+      const probability = probabilityOf(baseline + slopes[0] * parts[0] + slopes[1] * parts[1] + slopes[2]);
+      for (let i = 0; i < size; i++) {
+        gradient[i] += (exposure * probability - Number(came)) * parts[i];
+        for (let j = 0; j < size; j++)
+          curvature[i * size + j] += exposure * probability * (1 - probability) * parts[i] * parts[j];
+      }
     }
-    const determinant = curvature.slope * curvature.shift - curvature.both ** 2;
-    slope -= (curvature.shift * gradient.slope - curvature.both * gradient.shift) / determinant;
-    shift -= (curvature.slope * gradient.shift - curvature.both * gradient.slope) / determinant;
+    const change = solve(curvature, gradient);
+    slopes = slopes.map((slope, i) => slope - change[i]);
   }
-  return { slope, shift };
+  return slopes;
 }
 
 /**
@@ -76,12 +79,15 @@ export function calibrate(
   heldOut: readonly number[],
 ): Coefficients {
   const scorer = new Scorer(coefficients, rules, new Features(examples.codes.length, examples));
-  const { slope, shift } = fitLine(listingsOf(examples, heldOut, scorer));
+  const [ownSlope, slope, shift] = fitParts(
+    listingsOf(examples, heldOut, scorer),
+    examples.question.target === "period" ? OVERLAP_OF_PERIODS : 1,
+  );
   const scaled = (values: Float64Array): Float64Array => values.map((value) => slope * value);
   return {
     ...coefficients,
     biases: coefficients.biases.map((bias) => slope * bias + shift),
-    rules: scaled(coefficients.rules),
+    rules: coefficients.rules.map((value) => ownSlope * value),
     consequents: scaled(coefficients.consequents),
     shifts: scaled(coefficients.shifts),
   };

@@ -215,3 +215,16 @@ export function describeExample(
 export function exposureWithOnset(followed: number): number {
   return (1 + followed) / 2;
 }
+
+/** The mean number of examples whose outcome holds an onset, for a period. For any other question, 1. */
+export function overlapOf({ question, count, fields }: Examples): number {
+  if (question.target !== "period") return 1;
+  let [held, onsets] = [1, 1];
+  for (let at = 0, counted = 0; at < count * FIELDS; at += FIELDS) {
+    const [known, reached] = [fields[at + FIELD.known], fields[at + FIELD.reached]];
+    held += reached - known;
+    onsets += reached - Math.max(known, counted);
+    counted = reached;
+  }
+  return held / onsets;
+}

@@ -61,8 +61,8 @@ function tallyFirstPeriods({ count, fields, followed, onsets, codes }: Examples)
   return { exposed, alreadyHad, wentOn };
 }
 
-/** How many standard errors a count is above what it would be if no A favoured any B. Square roots even out the error. */
-function createZScore(wentOn: Int32Array, diseases: number): (a: number, b: number) => number {
+/** What a count would be if no A favoured any B. */
+function createExpectation(wentOn: Int32Array, diseases: number): (a: number, b: number) => number {
   const from = new Float64Array(diseases);
   const to = new Float64Array(diseases);
   for (let a = 0; a < diseases; a++) {
@@ -72,13 +72,14 @@ function createZScore(wentOn: Int32Array, diseases: number): (a: number, b: numb
     }
   }
   const all = from.reduce((sum, count) => sum + count, 0);
-  return (a, b) => 2 * (Math.sqrt(wentOn[a * diseases + b]) - Math.sqrt((from[a] * to[b]) / all));
+  return (a, b) => (from[a] * to[b]) / all;
 }
 
 export interface CountedRules {
   rules: PairRules;
-  /** By rule, in standard errors. Not stored, since they would give small counts away. */
+  /** By rule: how far its count is above what chance would give, in standard errors and as a log ratio. Not stored: they would give it away. */
   zScores: Float32Array;
+  logRatios: Float32Array;
 }
 
 /** The rules with enough cases for a coefficient of their own, with their counts where those are safe to show. */
@@ -97,7 +98,8 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
     totals: new Int32Array(size),
   };
   const zScores = new Float32Array(size);
-  const zScoreOf = createZScore(wentOn, diseases);
+  const logRatios = new Float32Array(size);
+  const expectedOf = createExpectation(wentOn, diseases);
   for (let a = 0, rule = 0; a < diseases; a++) {
     for (let b = 0; b < diseases; b++) {
       if (wentOn[a * diseases + b] < least) continue;
@@ -107,10 +109,12 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
         rules.counts[rule] = count;
         rules.totals[rule] = total;
       }
-      zScores[rule] = zScoreOf(a, b);
+      // Square roots even out the error.
+      zScores[rule] = 2 * (Math.sqrt(wentOn[a * diseases + b]) - Math.sqrt(expectedOf(a, b)));
+      logRatios[rule] = Math.log(wentOn[a * diseases + b] / expectedOf(a, b));
       rules.consequents[rule++] = b;
     }
     rules.starts[a + 1] = rule;
   }
-  return { rules, zScores };
+  return { rules, zScores, logRatios };
 }

@@ -13,9 +13,10 @@ const RULE_SIZE = RATE_AT + 1;
  * is a z. The diagnoses of one stay are more tightly tied than those of two visits.
  */
 const RATES = {
-  "same-visit": { slow: 0.08, fast: 0.5 },
-  "next-visit": { slow: 0.035, fast: 0.35 },
-  period: { slow: +(process.env.RS ?? 0.035), fast: +(process.env.RF ?? 0.35) },
+  "same-visit": { slow: 0.08, fast: 0.5, steep: 0 },
+  "next-visit": { slow: 0.035, fast: 0.35, steep: 0 },
+  // A period is trained slowly, so a rule that has far to go is faster still, by the square of its log ratio.
+  period: { slow: 0.05, fast: 0.3, steep: 2.5 },
 };
 const Z_AT_MIDDLE_RATE = 3.5;
 /** Where the sums begin, which keeps a rule with few cases near 0. */
@@ -32,14 +33,15 @@ export class RuleLearner {
   /** By disease of the history: where its matches end. */
   private readonly matchEnds: Int32Array;
 
-  constructor({ rules: { starts, consequents }, zScores }: CountedRules, { target }: Question) {
+  constructor({ rules: { starts, consequents }, zScores, logRatios }: CountedRules, { target }: Question) {
     const diseases = starts.length - 1;
     this.starts = starts;
     this.values = new Float32Array(consequents.length * RULE_SIZE);
-    const { slow, fast } = RATES[target];
+    const { slow, fast, steep } = RATES[target];
     for (let rule = 0, at = 0; rule < zScores.length; rule++, at += RULE_SIZE) {
       for (let role = 0; role < ROLES; role++) this.values[at + 2 * role + 1] = CAUTION;
-      this.values[at + RATE_AT] = slow + (fast - slow) * probabilityOf(2 * (zScores[rule] - Z_AT_MIDDLE_RATE));
+      const fastest = fast + steep * Math.max(0, logRatios[rule]) ** 2;
+      this.values[at + RATE_AT] = slow + (fastest - slow) * probabilityOf(2 * (zScores[rule] - Z_AT_MIDDLE_RATE));
     }
     this.places = new Uint16Array(diseases * diseases);
     this.matchEnds = new Int32Array(diseases);
@@ -59,7 +61,7 @@ export class RuleLearner {
   addScores(features: Features, asked: DiseaseSampler, scores: Float64Array): void {
     this.matches = withRoom(this.matches, 2 * features.size * asked.count + 2);
     const { values, matches } = this;
-    const { scale } = features;
+    const scale = features.ruleScale;
     for (let place = 0, start = 0; place < features.size; place++) {
       const end = this.match(features.diseases[place], asked, start);
       const role = 2 * features.roles[place];
@@ -76,7 +78,7 @@ export class RuleLearner {
   step(features: Features, errors: Float64Array, learningRate: number): void {
     for (let place = 0, start = 0; place < features.size; start = this.matchEnds[place++]) {
       const role = features.roles[place];
-      this.stepRole(start, this.matchEnds[place], PLAIN, features.scale, errors, learningRate);
+      this.stepRole(start, this.matchEnds[place], PLAIN, features.ruleScale, errors, learningRate);
       if (role !== PLAIN)
         this.stepRole(start, this.matchEnds[place], role, features.roleScales[place], errors, learningRate);
     }

@@ -2,7 +2,7 @@ import { type Random, seededRandom, shuffledIndexes } from "../../support/random
 import { checkpoint, type Task } from "../../support/task.ts";
 import type { Coefficients } from "../coefficients.ts";
 import { calibrate } from "./calibration.ts";
-import { type Examples, FIELD, FIELDS } from "./examples.ts";
+import { type Examples, FIELD, FIELDS, overlapOf } from "./examples.ts";
 import { Learner, type TrainingSet } from "./learner.ts";
 
 const PASSES = 2.5;
@@ -10,7 +10,8 @@ const PASSES = 2.5;
 const WORK = { usual: 13e6, most: 40e6 };
 /** A step costs as much as this many diseases of its history, besides those. */
 const WORK_A_STEP = 10;
-const HELD_OUT_SHARE = 1 / 16;
+/** A period's examples overlap, so it takes more patients to calibrate. */
+const HELD_OUT_SHARE = { visit: 1 / 16, period: 0.25 };
 const MOST_HELD_OUT = 10_000;
 /** Training of this many steps goes at half the learning rate, and shorter training slower: few patients should move little. */
 const STEPS_AT_HALF_RATE = 15_000;
@@ -19,6 +20,7 @@ const Z_BY_CHANCE = 1.5;
 const STEPS_FOR_EVIDENCE = 60;
 /** In fewer steps than this, all that could be learned without such evidence is noise. */
 const LEAST_STEPS = 1000;
+const CAUTION_FOR_PERIODS = 1.3;
 
 /**
  * The chance that a pass takes an example. A stay gives one for every number of known diagnoses, and the later ones
@@ -56,10 +58,21 @@ function firstLearningRate({ zScores }: TrainingSet, steps: number): number {
   return Math.max(bySize, Math.min(0.5, (STEPS_FOR_EVIDENCE * evidence) / (steps + 1)));
 }
 
+/** For a period: how often training meets each onset. Each meeting must move less, or one patient's luck is learned as a rule. */
+function repetitionOf(examples: Examples, steps: number): number {
+  if (examples.question.target !== "period") return 1;
+  let chances = 0;
+  for (let example = 0; example < examples.count; example++) chances += chanceOf(examples, example);
+  return Math.max(1, (CAUTION_FOR_PERIODS * overlapOf(examples) * steps) / chances);
+}
+
 /** Keeps a few patients aside for calibration. Each member draws its own, so hardly any is lost to both. */
 function splitExamples(examples: Examples, steps: number, random: Random): { trained: number[]; heldOut: number[] } {
   const { count, fields } = examples;
-  const share = Math.min(HELD_OUT_SHARE, (MOST_HELD_OUT * PASSES) / Math.max(steps, count));
+  const share = Math.min(
+    examples.question.target === "period" ? HELD_OUT_SHARE.period : HELD_OUT_SHARE.visit,
+    (MOST_HELD_OUT * PASSES) / Math.max(steps, count),
+  );
   const trained: number[] = [];
   const heldOut: number[] = [];
   let isHeld = false;
@@ -77,7 +90,7 @@ export async function trainMember(training: TrainingSet, member: number, task: T
   const { examples } = training;
   const random = seededRandom(member + 1);
   const steps = stepsFor(training);
-  const learningRate = firstLearningRate(training, steps) * +(process.env.LR ?? 1);
+  const learningRate = firstLearningRate(training, steps) / repetitionOf(examples, steps);
   const learner = new Learner(training, learningRate, random);
   const { trained, heldOut } = splitExamples(examples, steps, random);
   for (let step = 0; step < steps; ) {
