@@ -4,6 +4,8 @@ import { gunzipSync } from "node:zlib";
 import { EVALUATE_OPTIONS, type EvaluateOptions } from "../../src/api/evaluate.ts";
 import { loadCohort } from "../../src/api/load-cohort.ts";
 import type { Coding } from "../../src/codes/vocabulary.ts";
+import { inCanonicalOrder } from "../../src/cohort/canonical-order.ts";
+import { followCohort } from "../../src/cohort/study.ts";
 import { compareMethods } from "../../src/evaluation/compare.ts";
 import type { WeightEffect } from "../../src/evaluation/evaluation.ts";
 import { learnMethods, learnRuleMethods } from "../../src/evaluation/methods.ts";
@@ -79,7 +81,7 @@ function weightTrialOf(weights: string, { methods, weightEffects }: TaskResult["
 /** Learns every method once, with default options, from the data set's `train` file, and tests it on each task. */
 export async function runTasks(data: string, { name, folder, tasks }: DataSet): Promise<TaskResult[]> {
   const split = join(data, folder, "split");
-  const train = await loadCohort(join(split, "train.csv.gz"));
+  const train = followCohort(inCanonicalOrder(await loadCohort(join(split, "train.csv.gz"))), {});
   const { methods, weights } = await learnMethods(
     train,
     chooseQuestions(train, {})[0],

@@ -80,9 +80,16 @@ function findingsOf(mined: MinedWhole, options: Options, cohort?: Cohort): Findi
 async function findRules(input: CohortInput, options: Options): Promise<Findings> {
   if (options.engine === "spark") {
     const { mineOnSpark } = await import("../spark/mine-on-spark.ts");
-    return findingsOf(await mineOnSpark(input, { ...options, keepApart: codesKeptApart(options) }), options);
+    return findingsOf(
+      await mineOnSpark(input, { ...options, basketsOnly: true, keepApart: codesKeptApart(options) }),
+      options,
+    );
   }
-  const whole = await loadUnfiltered(input, { ...options, stratum: stratumColumn(options.by) });
+  const whole = await loadUnfiltered(input, {
+    ...options,
+    basketsOnly: options.knowledge !== "links",
+    stratum: stratumColumn(options.by),
+  });
   const cohort = filterCohort(whole, options);
   const { vocabulary, summary } = cohort;
   const labels = options.by === undefined ? undefined : stratify(cohort, options.by, options.ageBands);

@@ -1,7 +1,7 @@
 import { DAYS_A_YEAR, isoDate, periodOf } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { NameOption } from "../support/option-names.ts";
-import { indexesWhere } from "../support/typed-arrays.ts";
+import { indexesWhere, largest } from "../support/typed-arrays.ts";
 import { type Cohort, type FollowUp, NO_DAY, patientCount, visitCount } from "./cohort.ts";
 import { ordinaryEnd, switchDay, whyEndless } from "./data-end.ts";
 import { type FollowUpSummary, WHY_NOT_FOLLOWED } from "./follow-up-summary.ts";
@@ -102,7 +102,7 @@ export function withFollowUp(cohort: Cohort, options: FollowUpOptions): Cohort {
   const last = given ?? ordinary.last;
   const limits: Limits = {
     dataEnd: last,
-    latestEnd: Math.max(last, ordinary.last + Math.max(ordinary.slack, DAYS_TO_CLOSE_PERIOD)),
+    latestEnd: Math.max(last, largest(days) + Math.max(ordinary.slack, DAYS_TO_CLOSE_PERIOD)),
     filterEnd: options.until === undefined ? NO_DAY : periodOf(options.until)[1] - 1,
     tooOld: options.maxAge === undefined ? Number.NaN : options.maxAge + 1,
     switchDay: versions ? switchDay(days, versions) : NO_DAY,

@@ -31,11 +31,14 @@ export interface Scanned extends Omit<Source, "tables" | "excluded"> {
 
 type Options = ReadOptions & Task;
 
+const FOLLOW_UP_ROLES = ["discharge_date", "observation_start", "observation_end"];
+
 /** The layout without the columns that nothing will use. */
 export function neededColumns({ visit, diagnoses }: Layout, options: ReadOptions): Layout {
   const cleaning = cleaningOf(options);
   const isNeeded = ([role]: [string, string]): boolean =>
-    role === "setting" || role === "outcome" ? cleaning[role] : true;
+    !options.basketsOnly ||
+    (role === "setting" || role === "outcome" ? cleaning[role] : !FOLLOW_UP_ROLES.includes(role));
   return { visit: Object.fromEntries(Object.entries(visit).filter(isNeeded)), diagnoses };
 }
 

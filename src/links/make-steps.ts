@@ -1,5 +1,4 @@
-import type { FollowUp } from "../cohort/cohort.ts";
-import { ordinaryEnd } from "../cohort/data-end.ts";
+import { type FollowUp, NO_DAY } from "../cohort/cohort.ts";
 import type { Episodes } from "./episodes.ts";
 import { DETAIL, GAP_BANDS, gapBand, newDiagnosesBand, PERIOD, periodBand, stratumKey } from "./step-strata.ts";
 import { type Steps, StepWriter } from "./steps.ts";
@@ -11,7 +10,7 @@ export function personTimeSteps(episodes: Episodes): Steps {
   const { from, until } = cohort.followUp as FollowUp;
   const days = cohort.days as Int32Array;
   const { withinDays, washoutDays } = design;
-  const lastDay = ordinaryEnd(days).last;
+  const lastDay = until.reduce((last, day, visit) => (day > from[visit] && day > last ? day : last), -NO_DAY);
   const most = firstVisits.length * (GAP_BANDS.length + 1 + (withinDays === undefined ? 0 : 1));
   const writer = new StepWriter(episodes, most, { expiry: withinDays !== undefined, lengths: true });
   const expiryOf = (record: number): number => from[lastVisits[episodeOf[record]]] + (withinDays as number);

@@ -68,9 +68,10 @@ export class Scorer {
     return this.known[disease] + dot(this.profile.total, consequents, disease * factors);
   }
 
-  /** The part of the score that is due to the rules' own coefficients. */
-  ownTerms(disease: number): number {
-    return this.known[disease] - (this.baseline(disease) + this.coefficients.biases[disease] + this.profile.shift);
+  /** The score in three parts: its intercepts, the rules' own coefficients, and the shared factors. */
+  parts(disease: number): [intercept: number, own: number, shared: number] {
+    const intercept = this.baseline(disease) + this.coefficients.biases[disease] + this.profile.shift;
+    return [intercept, this.known[disease] - intercept, this.score(disease) - this.known[disease]];
   }
 
   /** The part of the score that is due to the circumstances, whichever diseases the history holds. */

@@ -32,7 +32,7 @@ const CHANCE_RECORDED_AGAIN = 0.55;
 const CHANCE_OF_STAY = [0, 0.12, 0.8, 1];
 const CHANCE_OF_DEATH = [0, 0.002, 0.012, 0.09];
 /** Each of these is a rate a year. The first scales the diseases' own, and the second the planted risks. */
-const BACKGROUND_PACE = 0.35;
+const BACKGROUND_PACE = 0.65;
 const PLANTED_PACE = 0.8;
 /** The visits that a chronic disease brings, by its severity. */
 const VISITS_FOR_CHRONIC = [0, 0.05, 0.12, 0.25];

@@ -4,7 +4,7 @@ import * as sequela from "../../src/index.ts";
 import { scratchFolder } from "../support/files.ts";
 
 const scratch = scratchFolder();
-const records = sequela.syntheticRecords({ patients: 150 });
+const records = sequela.syntheticRecords({ patients: 400 });
 const history = { visits: [{ codes: ["E11.9"] }] };
 const options = { weights: "none", maxLength: 2 };
 let cohort: sequela.Cohort;

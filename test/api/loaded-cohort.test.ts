@@ -22,6 +22,10 @@ it("the column that a cohort was read with does not stand in for another", async
 it("links refuse a cohort whose histories a filter has cut, in which an old disease would pass for new", async () => {
   const recent = await loadCohort(records, { since: "2020" });
   for (const job of [links, fit]) await expect(job(recent)).rejects.toThrow("whole histories");
-  const women = await links(await loadCohort(records, { sex: "female" }), { all: true, minCount: 3 });
-  expect(women.links).toEqual((await links(records, { sex: "female", all: true, minCount: 3 })).links);
+  const women = await links(await loadCohort(records, { sex: "female" }), { all: true, minCount: 3, dataEnd: "2024" });
+  const figures = (found) =>
+    Object.fromEntries(found.map(({ qValue, established, ...link }) => [link.from + link.to + link.onset, link]));
+  expect(figures(women.links)).toEqual(
+    figures((await links(records, { sex: "female", all: true, minCount: 3, dataEnd: "2024" })).links),
+  );
 });

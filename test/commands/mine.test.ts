@@ -10,7 +10,7 @@ import { scratchFolder } from "../support/files.ts";
 
 const scratch = scratchFolder();
 const hospital = scratch.path("hospital.csv");
-const records = syntheticRecords({ patients: 2000 });
+const records = syntheticRecords({ patients: 3000 });
 beforeAll(() => writeSyntheticHospital(hospital, { patients: 2000 }));
 
 describe("sequela mine", () => {

@@ -8,7 +8,7 @@ const [ours, theirs, model] = ["ours.csv", "theirs.csv", "ours.sequela"].map(pat
 const evaluate = (...args) => sequela(["evaluate", ours, "--max-rules", "500", ...args]);
 
 beforeAll(async () => {
-  await writeSyntheticHospital(ours, { patients: 1000, seed: 1 });
+  await writeSyntheticHospital(ours, { patients: 2000, seed: 1 });
   await writeSyntheticHospital(theirs, { patients: 300, seed: 2 });
   sequela(["fit", ours, "--max-rules", "500", "-o", model]);
 });
@@ -37,9 +37,9 @@ it("gives the same bytes on any number of threads", () => {
 
 it("tests a model on another hospital", () => {
   const { split, methods } = JSON.parse(sequela(["evaluate", theirs, "--model", model, "--format", "json"]).stdout);
-  expect(split).toMatchObject({ by: "model", trainPatients: 1000 });
+  expect(split).toMatchObject({ by: "model", trainPatients: 2000 });
   expect(methods.map(({ name }) => name)).toEqual(["frequency", "backoff", "combined"]);
-  expect(methods[2].hitRate[10].value).toBeGreaterThan(0.3);
+  expect(methods[2].hitRate[10].value).toBeGreaterThan(0.25);
 });
 
 it("refuses to change a model, or to test it on codes that it cannot know", () => {

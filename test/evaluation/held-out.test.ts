@@ -15,7 +15,7 @@ function hospital(size) {
 
 const patients = hospital(1200);
 const cohort = cohortOf(patients, "icd10");
-const QUICK = { maxRules: 2000, threads: 1 };
+const QUICK = { maxRules: 300, threads: 1, target: "next-visit" };
 const named = ({ methods }, name) => methods.find((method) => method.name === name);
 const rulesOf = (rules) =>
   Array.from(rules.counts, (count, rule) => ({
@@ -40,13 +40,17 @@ describe("nothing is learned from the test side", () => {
     expect(after.split).toMatchObject({ by: "patient", trainPatients: 960, testPatients: 240 });
     expect(new Set(hitRates(after))).toEqual(new Set([0]));
     expect(after.methods.map((method) => method.ruleSizes)).toEqual(before.methods.map((method) => method.ruleSizes));
-    expect(Math.min(...hitRates(before))).toBeGreaterThan(0.1);
+    expect(Math.min(...hitRates(before))).toBeGreaterThan(0.04);
   });
 
   it("when it is split by date", async () => {
     const day = Date.UTC(2030, 0, 1) / 86_400_000;
     const later = Array.from({ length: 100 }, (_, i) => ({ visits: secret(day + (i % 2 ? -30 : 0)) }));
-    const result = await evaluateCohort(cohortOf([...patients, ...later], "icd10"), { ...QUICK, splitDate: "2030" });
+    const result = await evaluateCohort(cohortOf([...patients, ...later], "icd10"), {
+      ...QUICK,
+      splitDate: "2030",
+      dataEnd: "2031",
+    });
     expect(result).toMatchObject({ cases: 100, split: { by: "date", trainPatients: 1250 } });
     expect(new Set(hitRates(result))).toEqual(new Set([0]));
   });

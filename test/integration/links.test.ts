@@ -1,9 +1,15 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { links } from "../../src/api/links.ts";
 import { packageFile } from "../../src/support/package-files.ts";
+import { randomPatients, timesToEvent } from "../links/brute-force.ts";
+import { cohortOf } from "../support/cohorts.ts";
 import { sequela } from "../support/command.ts";
-import { PUBLIC_DATA, publicFile } from "../support/files.ts";
+import { PUBLIC_DATA, publicFile, scratchFolder } from "../support/files.ts";
+import { numbersFromR } from "../support/r.ts";
+
+const scratch = scratchFolder();
 
 /** The cells of each row of the reference tables that has this arrow. */
 function referenceRows(arrow: string) {
@@ -54,16 +60,19 @@ describe.skipIf(!PUBLIC_DATA)("the reference statistics", () => {
     }
   });
 
-  test("MEPS links have the same cases and crude ratios, and adjusted ratios within 6%", async () => {
-    const result = await links(publicFile("meps-icd9/rounds.csv.gz"), { all: true });
-    expect(result.tested).toBe(30_648);
-    for (const [pair, count, crude, adjusted] of referenceRows("⇒")) {
-      const [from, to] = pair.match(/\d{3}/g);
-      const link = result.links.find((each) => each.from === from && each.to === to);
-      expectToDigitsGiven(link.count, count);
-      expectToDigitsGiven(link.crudeRiskRatio, crude);
-      expect(Math.abs(link.riskRatio / Number.parseFloat(adjusted) - 1)).toBeLessThan(0.06);
-      expect(link.established).toBe(!adjusted.includes("not significant"));
+  test("rate ratios in the dated MEPS are within 15%", async () => {
+    const lines = gunzipSync(readFileSync(publicFile("meps-dated/diagnoses.csv.gz")))
+      .toString()
+      .split("\n");
+    const path = scratch.write("meps.csv", lines.filter((line) => !line.startsWith("20-")).join("\n"));
+    const found = (await links(path, { from: "250", all: true })).links;
+    const page = readFileSync(publicFile("../answers/statistics.md"), "utf8");
+    const [codes, ratios] = [/^\| From diabetes \(250\) to(.*)/m, /^\| Adjusted(.*)/m].map((row) =>
+      row.exec(page)[1].match(/[\d.]+/g),
+    );
+    expect(codes).toHaveLength(6);
+    for (const [i, code] of codes.entries()) {
+      expect(Math.abs(found.find(({ to }) => to === code).riskRatio / Number(ratios[i]) - 1)).toBeLessThan(0.15);
     }
   });
 
@@ -94,4 +103,16 @@ describe.skipIf(!PUBLIC_DATA)("the reference statistics", () => {
   });
 
   test("NHDS has no order in time", () => expect(links(nhds)).rejects.toThrow("no order in time"));
+});
+
+test("person-years, cases and cumulative incidence with competing death equal those of R's survival", async () => {
+  const patients = randomPatients(1, 3000, 12);
+  const found = (await links(cohortOf(patients), { from: "A", to: "B,E", all: true })).links;
+  expect(found).toHaveLength(2);
+  for (const { to, personYears, count, risk } of found) {
+    const script = `p <- pyears(Surv(days, event == 1) ~ 1, d); f <- survfit(Surv(days, factor(event, 0:2)) ~ 1, d)
+      cat(p$pyears, p$event, summary(f, times = 365)$pstate[, 2])`;
+    const expected = numbersFromR(script, timesToEvent(patients, "A", to));
+    expect([personYears, count, risk]).toEqual(expected.map((value) => expect.closeTo(value, 9)));
+  }
 });

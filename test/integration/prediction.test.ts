@@ -1,13 +1,20 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { casesOf } from "../../scripts/results/frozen-tasks.ts";
+import { evaluate } from "../../src/api/evaluate.ts";
 import { loadCohort } from "../../src/api/load-cohort.ts";
 import { patientCount } from "../../src/cohort/cohort.ts";
 import { selectVisits } from "../../src/cohort/select.ts";
 import { compareMethods } from "../../src/evaluation/compare.ts";
 import { fittedMethods } from "../../src/evaluation/methods.ts";
-import { PUBLIC_DATA, publicFile } from "../support/files.ts";
+import { sequela } from "../support/command.ts";
+import { PUBLIC_DATA, publicFile, scratchFolder } from "../support/files.ts";
 import { trainPredictor } from "../support/stages.ts";
+
+const scratch = scratchFolder();
 
 /** By task: the hit rate at 5, in percent, of a neural network that was trained independently of Sequela. */
 const REFERENCES = {
@@ -36,4 +43,32 @@ describe.skipIf(!PUBLIC_DATA)("the combined prediction", () => {
       }
     },
   );
+});
+
+describe.skipIf(!PUBLIC_DATA)("risks within a year", () => {
+  it("in the dated MEPS rank better than LightGBM's, and come to what happened", async () => {
+    const file = (name) => publicFile(`meps-dated/one-year/${name}.csv.gz`);
+    const truth = gunzipSync(readFileSync(file("truth")))
+      .toString()
+      .trim()
+      .split("\n")
+      .slice(1);
+    const codes = [...new Set(truth.map((line) => line.split(",")[1]))];
+    const [model, risks] = ["meps.sequela", "risks.csv"].map(scratch.path);
+    sequela(["fit", file("train"), "-o", model]);
+    sequela(["predict", model, "--input", file("queries"), "--for", codes.join(), "-o", risks]);
+    const scores = JSON.parse(
+      execFileSync("node", [publicFile("../tools/score-risks.mjs"), risks, file("truth")], { encoding: "utf8" }),
+    );
+    expect(scores.meanAuroc).toBeGreaterThanOrEqual(0.675);
+    expect(Math.abs(scores.predictedOverObserved - 1)).toBeLessThanOrEqual(0.1);
+  });
+
+  it("in the synthetic Medicare claims are, at their highest, within chance of what happened", async () => {
+    const { methods } = await evaluate(publicFile("cms-synpuf"), { horizon: "1y", folds: 5, weights: "none" });
+    const { predicted, observed, standardError } = methods
+      .find(({ name }) => name === "combined")
+      .calibration.bins.at(-1);
+    expect(Math.abs(predicted - observed)).toBeLessThan(2 * standardError);
+  });
 });

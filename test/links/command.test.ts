@@ -38,7 +38,9 @@ test("the table for people names the diseases and the adjustments", () => {
   const { stdout, stderr } = sequela(["links", hospital, "--from", "E11", "--show", "3"]);
   expect(stdout).toMatch(/E11 Type 2 diabetes/);
   expect(stdout).toContain("these are the 3 strongest");
-  expect(stderr).toMatch(/Adjusted for age .*, sex, visit number, time between visits and earlier diagnoses/);
+  expect(stderr).toMatch(/Adjusted for age .*, sex, earlier diagnoses, visit number, time since the last visit/);
+  expect(stderr).toContain("until death or the end of the data (2024-12-");
+  expect(stdout).toContain("within 1 year");
 });
 
 test("a file starts with the promised columns, and keeps its header when empty", () => {
@@ -46,7 +48,7 @@ test("a file starts with the promised columns, and keeps its header when empty",
   const { stdout, stderr, status } = sequela(["links", path, "--format", "csv"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^from,to,count,risk_ratio,risk_ratio_low,risk_ratio_high,q_value,.*\n$/);
-  expect(stderr).toContain("Not adjusted for age, sex or time between visits");
+  expect(stderr).toContain("Not adjusted for age or sex");
 });
 
 test("data with no order in time gets a message, not links", () => {

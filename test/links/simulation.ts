@@ -48,7 +48,7 @@ export function simulate(world: World, seed: number) {
   for (let link = 0; link < world.planted; link++) causes[chosen[2 * link]] = chosen[2 * link + 1];
 
   const [patientStarts, visitStarts] = [[0], [0]];
-  const [items, days, ages, sexes]: number[][] = [[], [], [], []];
+  const [items, days, ages, sexes, ends]: number[][] = [[], [], [], [], []];
   const firstVisits = new Int32Array(diseases);
   for (let patient = 0; patient < patients; patient++) {
     const [sex, firstAge, frailty] = [random() < 0.5 ? 0 : 1, 20 + 65 * random(), world.frailty(random)];
@@ -56,7 +56,8 @@ export function simulate(world: World, seed: number) {
     const visits = least + Math.floor(random() ** (world.frailStay ? 1 / frailty : 1) * (most - least + 1));
     firstVisits.fill(visits);
     sexes.push(sex ? MALE : FEMALE);
-    for (let visit = 0, day = 0; visit < visits; visit++) {
+    let day = 0;
+    for (let visit = 0; visit < visits; visit++) {
       const years =
         world.gaps === "random" ? gamma(random) : world.gaps === "frail" ? gamma(random) / frailty ** 0.5 : 1;
       if (visit > 0) day += Math.ceil(365 * years);
@@ -75,6 +76,7 @@ export function simulate(world: World, seed: number) {
       days.push(day);
       ages.push(age);
     }
+    while (ends.length < days.length) ends.push(day);
     if (days.length > patientStarts.at(-1)) patientStarts.push(days.length);
     else sexes.pop();
   }
@@ -87,6 +89,8 @@ export function simulate(world: World, seed: number) {
     order: world.gaps ? "date" : "visit_order",
     ranked: false,
     days: world.gaps && Int32Array.from(days),
+    // These patients are lost to view with their last visit.
+    observedUntil: world.gaps && Int32Array.from(ends),
     ages: Float32Array.from(ages),
     sexes: Uint8Array.from(sexes),
   };

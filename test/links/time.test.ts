@@ -54,7 +54,10 @@ describe("filters", () => {
   });
 
   test("follow-up starts at the index disease", async () => {
-    expect(await casesOf({ "A I B": 1, "A X B": 5 }, { indexDisease: "I" })).toEqual({ "A>B": 1, "I>B": 1 });
+    expect(await casesOf({ "A@0 I@1 B@2": 1, "A@0 X@1 B@2": 5 }, { indexDisease: "I" })).toEqual({
+      "A>B": 1,
+      "I>B": 1,
+    });
   });
 
   test("--from, --to and --exclude choose the pairs", async () => {
@@ -137,10 +140,17 @@ describe("the result", () => {
 
   test("names only the adjustments that the data allowed", async () => {
     const bare = await findLinks(cohortOf(patientsOf({ "A B": 1 })));
-    expect(bare.adjustments).toEqual(["visit number", "earlier diagnoses"]);
+    expect(bare.adjustments).toEqual(["earlier diagnoses", "new diagnoses", "visit number"]);
     const visits = [0, 9].map((day) => ({ codes: ["A"], day, age: 50 }));
     const full = await findLinks(cohortOf([{ sex: "male", visits }]));
-    expect(full.adjustments).toEqual(["age", "sex", "visit number", "time between visits", "earlier diagnoses"]);
+    expect(full.adjustments).toEqual([
+      "age",
+      "sex",
+      "earlier diagnoses",
+      "visit number",
+      "time since the last visit",
+      "calendar period",
+    ]);
   });
 
   test("a disease that only ever follows A is a link that a model can store", async () => {

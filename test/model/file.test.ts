@@ -37,7 +37,7 @@ describe("a model file", () => {
   });
 
   it("of a newer format asks for an upgrade", async () => {
-    await expect(open(Buffer.from(bytes).fill(2, 8, 9))).rejects.toThrow(/format 2.*Upgrade Sequela/);
+    await expect(open(Buffer.from(bytes).fill(99, 8, 9))).rejects.toThrow(/format 99.*Upgrade Sequela/);
   });
 
   it("that is cut short or has any byte changed is refused with a message", async () => {

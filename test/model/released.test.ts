@@ -1,15 +1,20 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, it } from "vitest";
-import { loadModel, predict, report } from "../../src/index.ts";
+import { loadModel, predict, report, saveModel } from "../../src/index.ts";
+import { publishModel } from "../../src/publish/publish.ts";
 import { scratchFolder } from "../support/files.ts";
 
 const scratch = scratchFolder();
+const fixture = (name) =>
+  scratch.write(
+    `${name}.sequela`,
+    gunzipSync(readFileSync(new URL(`../fixtures/${name}.sequela.gz`, import.meta.url))),
+  );
 
-// The fixture is never made anew: it stands for the files that users have.
+// A fixture is never made anew: it stands for the files that users have.
 it("a model of format 1 opens whole, and says what it said when it was fitted", async () => {
-  const stored = gunzipSync(readFileSync(new URL("../fixtures/model-1.sequela.gz", import.meta.url)));
-  const model = await loadModel(scratch.write("model-1.sequela", stored));
+  const model = await loadModel(fixture("model-1"));
   expect(model.provenance).toMatchObject({ synthetic: true, cohort: { patients: 2951, rows: 24_166 } });
   expect([model.rules.counts.length, model.links.links.length, model.diseases.length]).toEqual([430, 28, 28]);
   expect(model.links.links[0]).toMatchObject({ from: "I63", to: "I69", count: 49, exposed: 92, medianDays: 224 });
@@ -25,4 +30,24 @@ it("a model of format 1 opens whole, and says what it said when it was fitted", 
   const [matched] = (await predict(model, history, { method: "backoff" })).predictions;
   expect(matched.rule).toEqual({ antecedent: ["E11", "I50"], consequent: ["I10"], count: 40 });
   expect((await report(model)).html).toMatch(/^<!doctype html>/i);
+});
+
+it("a model of format 1 says that its links are from the earlier method, wherever they are served", async () => {
+  const model = await loadModel(fixture("model-1"));
+  expect(model.links.links[0].measure).toBe("return-visit");
+  await saveModel(model, scratch.path("again.sequela"));
+  expect((await loadModel(scratch.path("again.sequela"))).links.cautions).toEqual([
+    expect.stringContaining("Fit the model again"),
+  ]);
+  expect(publishModel(model).links.cautions).toEqual(model.links.cautions);
+});
+
+it("a model of format 1 with a horizon gives the risks that it gave, and says that they should be refitted", async () => {
+  const { predictions, notes } = await predict(
+    fixture("model-1-horizon"),
+    { visits: [{ codes: ["E11.9"] }], age: 67 },
+    { top: 1 },
+  );
+  expect(predictions[0].probability).toBeCloseTo(0.1066194, 6);
+  expect(notes).toContainEqual(expect.stringMatching(/earlier method.*Fit the model again/));
 });

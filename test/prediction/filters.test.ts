@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { studyOf } from "../../src/cohort/study.ts";
+import { NO_DAY } from "../../src/cohort/cohort.ts";
+import { followCohort, studyOf } from "../../src/cohort/study.ts";
 import { evaluate, fit, loadCohort, predict, syntheticRecords } from "../../src/index.ts";
 import { testCases } from "../../src/prediction/recorded-histories.ts";
 import { publishModel } from "../../src/publish/publish.ts";
 import { cohortOf } from "../support/cohorts.ts";
+import { evaluateCohort } from "../support/stages.ts";
 import {
   codesOf,
   entryFor,
@@ -18,6 +20,7 @@ import {
 const QUICK = { weights: "none", threads: 1, maxRules: 500 } as const;
 const dayOf = (year: number) => Date.UTC(year, 0, 15) / 86_400_000;
 const visitIn = (year: number, ...codes) => ({ day: dayOf(year), age: year - 1960, codes: codes.filter(Boolean) });
+const studied = (cohort, filter) => studyOf(followCohort(cohort, filter), filter);
 const named = ({ methods }, name) => methods.find((method) => method.name === name);
 
 /** I10 is only ever recorded again after 2010. N18 comes to half of those who had E11 then, and to 5% of the others. */
@@ -31,12 +34,13 @@ const relapsing = patientsFrom(2000, 1, (chance) => {
     ],
   };
 });
+const NEXT_VISIT = { ...QUICK, target: "next-visit" } as const;
 const cohort = cohortOf(relapsing, "icd10");
 const withNewDisease = relapsing.filter(({ visits }) => visits[2].codes.includes("N18")).length;
 
 describe.each([{ since: "2015" }, { minAge: 55 }, { indexDisease: "K21" }])("with %j", (filter) => {
   it("an old disease is learned as history, and not as new", async () => {
-    const model = await fit(cohort, { ...QUICK, ...filter });
+    const model = await fit(cohort, { ...NEXT_VISIT, ...filter });
     const chanceOf = async (code, history) =>
       entryFor(code, await predict(model, historyFrom(history, { age: 60 }), WHOLE_LIST)).probability;
     expect(await chanceOf("I10", "J06 / K21")).toBeLessThan(0.02);
@@ -46,9 +50,9 @@ describe.each([{ since: "2015" }, { minAge: 55 }, { indexDisease: "K21" }])("wit
 
   it("only the chosen steps are tested, and only on what is truly new", async () => {
     const expected = { histories: 2000, cases: withNewDisease };
-    const model = await fit(cohort, { ...QUICK, ...filter, evaluate: true, folds: 2 });
+    const model = await fit(cohort, { ...NEXT_VISIT, ...filter, evaluate: true, folds: 2 });
     expect(model.evaluation).toMatchObject(expected);
-    expect(await evaluate(cohort, { ...QUICK, ...filter, folds: 2 })).toEqual(model.evaluation);
+    expect(await evaluate(cohort, { ...NEXT_VISIT, ...filter, folds: 2 })).toEqual(model.evaluation);
     expect(await evaluate(cohort, { ...filter, model })).toMatchObject(expected);
   });
 });
@@ -63,7 +67,13 @@ it("the predictor knows no code that fewer than 11 of the filtered patients have
 
 it("weights from the links of an evaluation come from whole histories", async () => {
   // E11 leads to N18 only through a visit that the filter leaves out.
-  const { weights } = await evaluate(cohort, { threads: 1, maxRules: 500, since: "2015", knowledge: "links" });
+  const { weights } = await evaluate(cohort, {
+    target: "next-visit",
+    threads: 1,
+    maxRules: 500,
+    since: "2015",
+    knowledge: "links",
+  });
   const model = await fit(cohort, { threads: 1, maxRules: 500, since: "2015", knowledge: "links" });
   expect(model.links.links.map(({ from, to }) => `${from}>${to}`)).toContain("E11>N18");
   expect([weights, model.weights.mode]).toEqual(["learned", "learned"]);
@@ -82,14 +92,10 @@ it.each([{ until: "2020" }, { maxAge: 60 }])("with %j, a later death does not le
     { deathDay: dayOf(2023), visits },
     { deathDay: dayOf(2020) + 30, visits },
   ];
-  const study = studyOf(cohortOf(patients, "icd10"), filter);
-  const cases = [...testCases(study, { target: "next-visit", horizonDays: 730 })];
-  expect(cases.map(({ patient, history }) => [patient, history.visits.length])).toEqual([
-    [0, 1],
-    [1, 1],
-    [2, 1],
-    [2, 2],
-  ]);
+  const { followUp } = studied(cohortOf(patients, "icd10"), filter);
+  const ends = [1, 3, 5].map((visit) => [followUp.until[visit] - dayOf(2020), followUp.untilIfAlive[visit] !== NO_DAY]);
+  const yearEnd = [expect.closeTo(358, -1.3), false];
+  expect(ends).toEqual([yearEnd, yearEnd, [30, true]]);
 });
 
 describe("within a stay, the index disease", () => {
@@ -98,7 +104,7 @@ describe("within a stay, the index disease", () => {
   }));
 
   it.each([true, false])("is given, and never an outcome (ranked: %s)", (ranked) => {
-    const study = studyOf({ ...cohortOf(stays, "icd10"), ranked }, { indexDisease: "E11" });
+    const study = studied({ ...cohortOf(stays, "icd10"), ranked }, { indexDisease: "E11" });
     const cases = [...testCases(study, { target: "same-visit" })];
     expect(cases).toHaveLength(study.summary.patients);
     for (const { history, outcome } of cases) {
@@ -136,8 +142,8 @@ describe("an excluded code", () => {
       ...patient,
       visits: patient.visits.map((visit) => ({ ...visit, codes: visit.codes.filter((code) => !/E11|I63/.test(code)) })),
     }));
-    const excluded = await evaluate(cohortOf(planted, "icd10"), options);
-    const absent = await evaluate(cohortOf(without, "icd10"), QUICK);
+    const excluded = await evaluateCohort(cohortOf(planted, "icd10"), options);
+    const absent = await evaluateCohort(cohortOf(without, "icd10"), QUICK);
     expect(named(excluded, "combined")).toEqual(named(absent, "combined"));
   });
 });

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { evaluate } from "../../src/api/evaluate.ts";
 import { loadCohort } from "../../src/api/load-cohort.ts";
 import { syntheticRecords } from "../../src/api/synthetic.ts";
+import { followCohort } from "../../src/cohort/study.ts";
 import { createPredictor } from "../../src/prediction/predictor.ts";
 import { testCases } from "../../src/prediction/recorded-histories.ts";
 import { cohortOf } from "../support/cohorts.ts";
@@ -65,7 +66,7 @@ describe("a horizon", () => {
         day: Math.floor((month * 365) / 12),
         codes: ["E11", ...(month > 0 && chance(1 - 0.7 ** (1 / 12)) ? ["N18"] : [])],
       }));
-      return { visits };
+      return { visits, observedUntil: visits.at(-1).day };
     });
 
   it("gives the true risk although most patients leave before it ends", async () => {
@@ -80,19 +81,25 @@ describe("a horizon", () => {
     expect(Math.abs(entryFor("N18", result).baseline - 0.3)).toBeLessThan(0.04);
   });
 
-  it("is tested only on those who were followed to its end, or died", () => {
+  it("is tested wherever it could have been followed to its end, whether or not the patient came back or lived", () => {
     const visits = (...days) => days.map((day) => ({ day, codes: [`day ${day}`] }));
     const cohort = cohortOf([
-      { visits: visits(0, 100) },
+      { visits: visits(0, 100), observedUntil: 300 },
       { visits: visits(0, 100), deathDay: 200 },
       { visits: visits(0, 365, 366) },
+      { visits: visits(30) },
     ]);
-    const cases = [...testCases(cohort, { target: "next-visit", horizonDays: 365 })];
-    expect(cases.map(({ patient, history, outcome }) => [patient, history.visits.length, outcome])).toEqual([
+    const cases = [
+      ...testCases(followCohort(cohort, { dataEnd: "1971-02-04" }), { target: "period", horizonDays: 365 }),
+    ];
+    const atVisits = cases.filter(({ day, visit }) => day === cohort.days[visit]);
+    expect(atVisits.map(({ patient, history, outcome }) => [patient, history.visits.length, outcome])).toEqual([
       [1, 1, ["day 100"]],
-      [1, 2, []],
       [2, 1, ["day 365"]],
+      [3, 1, []],
     ]);
+    expect(cases.length).toBeGreaterThan(atVisits.length);
+    expect(Math.max(...cases.map(({ day }) => day))).toBeLessThanOrEqual(34);
   });
 
   it("is refused where nobody was followed for so long", async () => {

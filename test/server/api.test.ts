@@ -13,7 +13,7 @@ describe("predictions", () => {
     expect(status).toBe(200);
     expect(json.predictions).toEqual(createPredictor(model).predict(DIABETIC, { top: 5 }).predictions);
     expect(json.predictions.map(({ code }) => code)).toContain("N18");
-    expect(json.meaning).toContain("if the patient returns");
+    expect(json.meaning).toBe("within 200 days");
   });
 
   test("name unknown codes, which are no error", async () => {
@@ -87,7 +87,8 @@ test.each(["min_lyft=2", "sort=constructor", "limit=1001", "min_confidence=50", 
 test("the model says what it was fitted on and what it predicts", async () => {
   expect((await send("/v1/model")).json).toMatchObject({
     code_system: "icd10",
-    target: "next-visit",
+    target: "period",
+    horizon_days: [200],
     patients: 1500,
     diseases: 8,
     links: 2,

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createResolver } from "../../src/codes/resolver.ts";
 import { readCondition } from "../../src/fhir/condition.ts";
 import { markdownText, summaryOf } from "../../src/server/cds/card-text.ts";
@@ -44,7 +44,7 @@ describe("cards", () => {
     };
     const [{ probability, because }] = (await service.send("/v1/predictions", { body })).json.predictions;
     expect(card.summary).toMatch(new RegExp(`\\(N18\\): ${Math.round(probability * 100)}% chance.*baseline`));
-    expect(card.summary).toContain("if the patient returns");
+    expect(card.summary).toContain("within 200 days");
     expect(card.detail).not.toContain("invented");
     expect(card.detail).toMatch(new RegExp(`diabetes.*${because[0].count}|${because[0].count}.*diabetes`));
     expect(card.links[0].url).toBe(`${service.url}/#disease?code=N18`);
@@ -144,11 +144,26 @@ test("a chart becomes visits from oldest to latest, the open encounter last", ()
     at("K21", "2010-01-01"),
     at("M54", undefined),
   ];
-  const patient = { birthDate: "1950-06-02", deathDate: "2022-06-01", sex: "male" };
-  const visits = [["M54"], ["I10", "K21"], ["J45", "E11"], ["I50"]].map((codes) => ({
+  const patient = { birthDate: "1950-06-02", sex: "male" };
+  const dates = ["2010-01-01", "2010-01-01", "2021-05-01", "2022-06-01"];
+  vi.setSystemTime("2022-06-01T12:00:00Z");
+  onTestFinished(() => void vi.useRealTimers());
+  const visits = [["M54"], ["I10", "K21"], ["J45", "E11"], ["I50"]].map((codes, visit) => ({
+    date: dates[visit],
     codes: codes.map((code) => `icd10:${code}`),
   }));
-  expect(readChart({ patient, conditions }, known, "now").history).toEqual({ visits, age: 71, sex: "male" });
+  expect(readChart({ patient, conditions }, known, "now").history).toEqual({
+    visits,
+    age: 71,
+    sex: "male",
+    asOf: "2022-06-01",
+  });
+});
+
+test("a patient who has died gets no risks", async () => {
+  const view = viewOf(condition("E11"));
+  view.prefetch.patient = { ...view.prefetch.patient, deceasedBoolean: true };
+  expect((await cardsFor(view)).map(({ summary }) => summary)).toEqual([expect.stringContaining("deceased")]);
 });
 
 test("another hook or service is refused", async () => {

@@ -30,7 +30,7 @@ export function clinicModel({ codes = CODES, system = "icd10", names = undefined
   });
   const cohort = cohortOf(patients, system);
   cohort.vocabulary.names = names && new Map(Object.entries(names));
-  return fit(cohort, { weights: "none" });
+  return fit(cohort, { weights: "none", horizon: "200d" });
 }
 
 /** Unlike `fetch`, this sends any Host, and a body in chunks if asked. */

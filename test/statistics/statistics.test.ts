@@ -119,7 +119,10 @@ describe("Mantel-Haenszel", () => {
     for (const table of STRATA) pooled.add(1, ...table);
     const { value, low, high } = pooled.estimate(1);
     expect([value, low, high].map((each) => each.toFixed(2))).toEqual(["1.33", "0.80", "2.20"]);
-    expectDigits(pooled.pValue(1, 30), 0.285363605254);
+    const compared = new PooledRiskRatios(1);
+    for (const table of STRATA.slice(0, 3)) compared.add(0, ...table);
+    expectDigits(compared.pValue(0), 0.285363605254);
+    expect(pooled.cases(1)).toBe(31);
   });
 
   test("strata in which everyone is a case give no risk ratio", () => {
@@ -133,7 +136,7 @@ describe("Mantel-Haenszel", () => {
     const pooled = new PooledRiskRatios(1);
     pooled.add(0, ...table);
     expectDigits(pooled.estimate(0).low, riskRatioLow(...table));
-    expectDigits(pooled.pValue(0, 11), 0.000356111902413);
+    expectDigits(pooled.pValue(0), 0.000356111902413);
     expectDigits(fisherP(...table), 0.0002571313, 6);
     expect(chiSquareP(chiSquare(...table))).toBeLessThan(fisherP(...table) / 50);
   });

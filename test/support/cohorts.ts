@@ -4,6 +4,7 @@ import { type Cohort, FEMALE, MALE, NO_DAY, UNKNOWN_SEX } from "../../src/cohort
 export interface TestPatient {
   sex?: "female" | "male";
   deathDay?: number;
+  observedUntil?: number;
   visits: { codes: string[]; day?: number; age?: number }[];
 }
 
@@ -41,6 +42,9 @@ export function cohortOf(patients: TestPatient[], system: Coding["system"] = "no
       : undefined,
     sexes: patients.some((patient) => patient.sex)
       ? Uint8Array.from(patients, ({ sex }) => (sex === "female" ? FEMALE : sex === "male" ? MALE : UNKNOWN_SEX))
+      : undefined,
+    observedUntil: patients.some((patient) => patient.observedUntil !== undefined)
+      ? Int32Array.from(patients.flatMap((patient) => patient.visits.map(() => patient.observedUntil ?? NO_DAY)))
       : undefined,
     deathDays: patients.some((patient) => patient.deathDay !== undefined)
       ? Int32Array.from(patients, (patient) => patient.deathDay ?? NO_DAY)

@@ -110,6 +110,8 @@ export const READ_OPTIONS = {
   stratum: text("<column>"),
   /** Full codes, or ranges of them, that stay apart from their category. */
   keepApart: { ...list("<codes>"), recorded: true },
+  /** Skips the columns that only following patients through time needs. */
+  basketsOnly: SWITCH,
   /** Keeps each patient's id, as `Cohort.patientIds`. */
   patientIds: SWITCH,
   /** Spells and groups as a model did. Whatever is no code of its system is then kept, as text. */

@@ -1,7 +1,7 @@
 import type { IcdVersion } from "../../codes/vocabulary.ts";
 import type { Session } from "../../duckdb/session.ts";
 import type { Task } from "../../support/task.ts";
-import type { DateOrder } from "../values/date.ts";
+import type { SourceOptions } from "./options.ts";
 import type { ColumnMap, Layout } from "./roles.ts";
 
 /** Rows that DuckDB can read. */
@@ -52,7 +52,7 @@ export interface SourceContext {
   /** A further column that the caller wants, which a reader should pass on under this name if it has it. */
   stratum?: string;
   skipBadRows: boolean;
-  dateOrder?: DateOrder;
+  dateOrder?: SourceOptions["dateOrder"];
   /** The sheets or tables that the user asked for. */
   table?: readonly string[];
   /** The user's own choice, if they made one. */

@@ -17,8 +17,8 @@ const OVERLAP_OF_PERIODS = 3;
 
 /** One listed disease of one held-out example. */
 interface Listing {
-  baseline: number;
-  /** What the rules' own coefficients added, what all else did, and 1. */
+  intercept: number;
+  /** What the rules' own coefficients added, what the shared factors did, and 1. */
   parts: number[];
   came: boolean;
   exposure: number;
@@ -38,16 +38,15 @@ function listingsOf(examples: Examples, heldOut: readonly number[], scorer: Scor
     }
     const outcome = onsets.subarray(fields[at + FIELD.known], fields[at + FIELD.reached]);
     return highestScores(scorer, eligible, LIST_LENGTH).map((disease) => {
-      const baseline = scorer.baseline(disease);
       const came = outcome.includes(disease);
       const exposure = came ? exposureWithOnset(followed[example]) : followed[example];
-      const own = scorer.ownTerms(disease);
-      return { baseline, parts: [own, scorer.score(disease) - baseline - own, 1], came, exposure };
+      const [intercept, own, shared] = scorer.parts(disease);
+      return { intercept, parts: [own, shared, 1], came, exposure };
     });
   });
 }
 
-/** The logistic regression of what came on the parts, with the baseline as it is, by Newton's method. */
+/** The logistic regression of what came on the parts, with the intercept as it is, by Newton's method. */
 function fitParts(listings: readonly Listing[], caution: number): number[] {
   const size = UNCHANGED.length;
   let slopes = UNCHANGED;
@@ -55,8 +54,8 @@ function fitParts(listings: readonly Listing[], caution: number): number[] {
     const gradient = slopes.map((slope, i) => caution * PRIOR_PRECISIONS[i] * (slope - UNCHANGED[i]));
     const curvature = new Float64Array(size * size);
     for (let i = 0; i < size; i++) curvature[i * size + i] = caution * PRIOR_PRECISIONS[i];
-    for (const { baseline, parts, came, exposure } of listings) {
-      const probability = probabilityOf(baseline + slopes[0] * parts[0] + slopes[1] * parts[1] + slopes[2]);
+    for (const { intercept, parts, came, exposure } of listings) {
+      const probability = probabilityOf(intercept + slopes[0] * parts[0] + slopes[1] * parts[1] + slopes[2]);
       for (let i = 0; i < size; i++) {
         gradient[i] += (exposure * probability - Number(came)) * parts[i];
         for (let j = 0; j < size; j++)
@@ -83,12 +82,10 @@ export function calibrate(
     listingsOf(examples, heldOut, scorer),
     examples.question.target === "period" ? OVERLAP_OF_PERIODS : 1,
   );
-  const scaled = (values: Float64Array): Float64Array => values.map((value) => slope * value);
   return {
     ...coefficients,
-    biases: coefficients.biases.map((bias) => slope * bias + shift),
+    biases: coefficients.biases.map((bias) => bias + shift),
     rules: coefficients.rules.map((value) => ownSlope * value),
-    consequents: scaled(coefficients.consequents),
-    shifts: scaled(coefficients.shifts),
+    consequents: coefficients.consequents.map((value) => slope * value),
   };
 }

@@ -19,11 +19,11 @@ export class ConsequentLearner {
   private readonly factorDescent: RowDescent;
   private readonly stepSizes: Float64Array;
 
-  constructor({ factors, biases, consequents }: Coefficients) {
+  constructor({ factors, biases, consequents }: Coefficients, interceptPace: number) {
     this.gradient = new Float64Array(factors);
     this.factors = factors;
     this.consequents = consequents;
-    this.biasDescent = new NumberDescent(biases, BIAS_RATE);
+    this.biasDescent = new NumberDescent(biases, interceptPace * BIAS_RATE);
     this.factorDescent = new RowDescent(consequents, factors, FACTOR_RATE);
     this.stepSizes = new Float64Array(biases.length);
   }

@@ -17,6 +17,7 @@ const LARGEST_FIRST_FACTOR = 0.1;
 const HIDDEN_SHARE = 0.03;
 /** Twice this share of steps hide the dates, and fewer the settings or the start of observation. */
 const UNTIMED_SHARE = 0.06;
+const PERIOD_INTERCEPT_PACE = 6;
 const LEAST_TIMES_SEEN = 50;
 const HIGHEST_SCORE = 30;
 
@@ -71,8 +72,10 @@ export class Learner {
     this.profile = new Profile(this.coefficients);
     this.asked = new DiseaseSampler(examples, rules, random);
     this.ruleLearner = new RuleLearner(training, examples.question);
-    this.consequentLearner = new ConsequentLearner(this.coefficients);
-    this.profileLearner = new ProfileLearner(this.coefficients);
+    // A period is trained slowly, but its few intercepts cannot overfit, and must arrive.
+    const interceptPace = examples.question.target === "period" ? PERIOD_INTERCEPT_PACE : 1;
+    this.consequentLearner = new ConsequentLearner(this.coefficients, interceptPace);
+    this.profileLearner = new ProfileLearner(this.coefficients, interceptPace);
     this.timesSeen = new Int32Array(this.coefficients.shifts.length);
     this.scores = new Float64Array(examples.codes.length);
     this.errors = new Float64Array(examples.codes.length);

@@ -18,8 +18,8 @@ export class ProfileLearner {
   private readonly emphasisGradient: Float64Array;
   private readonly diseaseGradient: Float64Array;
 
-  constructor({ factors, shifts, circumstances, emphases, antecedents }: Coefficients) {
-    this.shifts = new NumberDescent(shifts, SHIFT_RATE);
+  constructor({ factors, shifts, circumstances, emphases, antecedents }: Coefficients, interceptPace: number) {
+    this.shifts = new NumberDescent(shifts, interceptPace * SHIFT_RATE);
     this.circumstances = new RowDescent(circumstances, factors, CIRCUMSTANCE_RATE);
     this.emphases = new RowDescent(emphases, factors, EMPHASIS_RATE);
     this.antecedents = new RowDescent(antecedents, factors, ANTECEDENT_RATE);

@@ -116,7 +116,8 @@ export class BadLines {
     for (const { line, cause } of bad) {
       if (!this.#skip) {
         throw new SequelaError(
-          `${name}, line ${earlier + line}: ${cause}. Fix the line, or leave such lines out with --skip-bad-rows.`,
+          (option) =>
+            `${name}, line ${earlier + line}: ${cause}. Fix the line, or leave such lines out with ${option({ skipBadRows: true })}.`,
         );
       }
       addExcluded(this.excluded, cause, 1);
