@@ -12,6 +12,7 @@ const ENVIRONMENTS = {
   arules: ["r-arules=1.7.14", "r-data.table"],
   spark: ["pyspark=4.1.2", "openjdk=17"],
   time: ["time"],
+  comorbidity: ["r-comorbidity=1.1.0"],
   survival: ["r-survival"],
 };
 

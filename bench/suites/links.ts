@@ -8,6 +8,7 @@ const JOBS: Record<string, { input: () => Promise<string | undefined>; options?:
   "MEPS, every pair": { input: meps, options: ["--all"] },
   "MEPS, trajectories": { input: meps, options: ["--trajectories"] },
   "Synthetic hospital, 1M rows": { input: () => hospitalFile(1e6) },
+  "Synthetic hospital, 1M rows, every pair": { input: () => hospitalFile(1e6), options: ["--all"] },
   "Synthetic hospital, 1M rows, within a year": { input: () => hospitalFile(1e6), options: ["--within", "1y"] },
   "Long histories, 1M rows": { input: () => shapeFile("long-histories", 1e6) },
   "Many codes, 1M rows": { input: () => shapeFile("many-codes", 1e6), options: ["--group", "code"] },

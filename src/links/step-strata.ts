@@ -33,10 +33,10 @@ const AMPLE = 400;
 const ENOUGH = 25;
 const WIDENINGS = [
   [PERIOD, AMPLE],
-  [VISIT, AMPLE],
+  [PERIOD, AMPLE],
   [PERIOD, AMPLE],
   [VISIT, ENOUGH],
-  [PERIOD, ENOUGH],
+  [VISIT, ENOUGH],
   [AGE, ENOUGH],
   [DETAIL, ENOUGH],
   [VISIT, ENOUGH],
@@ -71,7 +71,8 @@ export function numberStrata(strata: Int32Array): { stratumCount: number; ageBan
   for (const [field, leastSteps] of WIDENINGS) {
     if (new Set(widened).size * leastSteps <= strata.length) break;
     // Halving a level, rounded up, leaves the first band alone: infants, first visits and the first month.
-    widened = widened.map((key) => key - ((((key >> field.shift) & field.mask) >> 1) << field.shift));
+    const rounding = field === PERIOD ? 1 : 0;
+    widened = widened.map((key) => key - (((((key >> field.shift) & field.mask) + rounding) >> 1) << field.shift));
     if (field === AGE) ageBandYears *= 2;
   }
   const places = new Map(Array.from(Int32Array.from(new Set(widened)).sort(), (key, place) => [key, place]));

@@ -11,7 +11,7 @@ import { scratchFolder } from "../support/files.ts";
 const scratch = scratchFolder();
 const hospital = scratch.path("hospital.csv");
 const records = syntheticRecords({ patients: 3000 });
-beforeAll(() => writeSyntheticHospital(hospital, { patients: 2000 }));
+beforeAll(() => writeSyntheticHospital(hospital, { patients: 3000 }));
 
 describe("sequela mine", () => {
   it("shows a few rules by name, says how many there are, and writes that many", () => {

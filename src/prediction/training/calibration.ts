@@ -7,7 +7,9 @@ import { Scorer } from "../scorer.ts";
 import { describeExample, type Examples, exposureWithOnset, FIELD, FIELDS } from "./examples.ts";
 import type { TrainingSet } from "./learner.ts";
 
-const LIST_LENGTH = 10;
+const SHORT_LIST = 10;
+/** A period's risks are also asked for diseases far down a patient's list, so those count too, for less. */
+const LONG_LIST = { length: 40, weight: 0.2 };
 const NEWTON_STEPS = 8;
 /** The inverse variance of the belief that nothing needs changing, which decides where there are few examples. */
 const PRIOR_PRECISIONS = [30, 30, 100];
@@ -22,10 +24,11 @@ interface Listing {
   parts: number[];
   came: boolean;
   exposure: number;
+  weight: number;
 }
 
 function listingsOf(examples: Examples, heldOut: readonly number[], scorer: Scorer): Listing[] {
-  const { fields, onsets, followed, codes, versions } = examples;
+  const { fields, onsets, followed, codes, versions, question } = examples;
   const eligible = new Uint8Array(codes.length);
   return heldOut.flatMap((example) => {
     const at = example * FIELDS;
@@ -37,12 +40,20 @@ function listingsOf(examples: Examples, heldOut: readonly number[], scorer: Scor
       eligible[disease] = fitsVersion && scorer.features.places[disease] === 0 ? 1 : 0;
     }
     const outcome = onsets.subarray(fields[at + FIELD.known], fields[at + FIELD.reached]);
-    return highestScores(scorer, eligible, LIST_LENGTH).map((disease) => {
-      const came = outcome.includes(disease);
-      const exposure = came ? exposureWithOnset(followed[example]) : followed[example];
-      const [intercept, own, shared] = scorer.parts(disease);
-      return { intercept, parts: [own, shared, 1], came, exposure };
-    });
+    return highestScores(scorer, eligible, question.target === "period" ? LONG_LIST.length : SHORT_LIST).map(
+      (disease, place) => {
+        const came = outcome.includes(disease);
+        const exposure = came ? exposureWithOnset(followed[example]) : followed[example];
+        const [intercept, own, shared] = scorer.parts(disease);
+        return {
+          intercept,
+          parts: [own, shared, 1],
+          came,
+          exposure,
+          weight: place < SHORT_LIST ? 1 : LONG_LIST.weight,
+        };
+      },
+    );
   });
 }
 
@@ -54,12 +65,12 @@ function fitParts(listings: readonly Listing[], caution: number): number[] {
     const gradient = slopes.map((slope, i) => caution * PRIOR_PRECISIONS[i] * (slope - UNCHANGED[i]));
     const curvature = new Float64Array(size * size);
     for (let i = 0; i < size; i++) curvature[i * size + i] = caution * PRIOR_PRECISIONS[i];
-    for (const { intercept, parts, came, exposure } of listings) {
+    for (const { intercept, parts, came, exposure, weight } of listings) {
       const probability = probabilityOf(intercept + slopes[0] * parts[0] + slopes[1] * parts[1] + slopes[2]);
       for (let i = 0; i < size; i++) {
-        gradient[i] += (exposure * probability - Number(came)) * parts[i];
+        gradient[i] += weight * (exposure * probability - Number(came)) * parts[i];
         for (let j = 0; j < size; j++)
-          curvature[i * size + j] += exposure * probability * (1 - probability) * parts[i] * parts[j];
+          curvature[i * size + j] += weight * exposure * probability * (1 - probability) * parts[i] * parts[j];
       }
     }
     const change = solve(curvature, gradient);

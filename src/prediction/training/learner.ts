@@ -54,7 +54,7 @@ export class Learner {
   private readonly features: Features;
   private readonly profile: Profile;
   private readonly asked: DiseaseSampler;
-  private readonly ruleLearner: RuleLearner;
+  private ruleLearner: RuleLearner;
   private readonly consequentLearner: ConsequentLearner;
   private readonly profileLearner: ProfileLearner;
   /** By circumstance. */
@@ -79,6 +79,11 @@ export class Learner {
     this.timesSeen = new Int32Array(this.coefficients.shifts.length);
     this.scores = new Float64Array(examples.codes.length);
     this.errors = new Float64Array(examples.codes.length);
+  }
+
+  /** Call before the first step. */
+  useRules(rules: CountedRules): void {
+    this.ruleLearner = new RuleLearner(rules, this.examples.question);
   }
 
   /** One step on one example. `learningRate` scales every step size. */

@@ -21,7 +21,11 @@ function tallyPairs(table: Int32Array, onsets: Int16Array, a: number, start: num
   for (let i = start; i < end; i++) table[a * row + onsets[i]]++;
 }
 
-async function tallyPatients({ count, fields, onsets, codes }: Examples, task: Task): Promise<PairTally> {
+async function tallyPatients(
+  { count, fields, onsets, codes }: Examples,
+  task: Task,
+  isCounted?: Uint8Array,
+): Promise<PairTally> {
   const diseases = codes.length;
   const exposed = new Int32Array(diseases);
   const alreadyHad = new Int32Array(diseases * diseases);
@@ -30,6 +34,7 @@ async function tallyPatients({ count, fields, onsets, codes }: Examples, task: T
   let tallied = 0;
   for (let example = 0, at = 0; example < count; example++, at += FIELDS) {
     if (example % 16384 === 0) await checkpoint(task, "Counting rules", example / count);
+    if (isCounted?.[example] === 0) continue;
     const start = fields[at + FIELD.start];
     const known = fields[at + FIELD.known];
     for (tallied = Math.max(tallied, start); tallied < known; tallied++) {
@@ -97,9 +102,6 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
     counts: new Int32Array(size),
     totals: new Int32Array(size),
   };
-  const zScores = new Float32Array(size);
-  const logRatios = new Float32Array(size);
-  const expectedOf = createExpectation(wentOn, diseases);
   for (let a = 0, rule = 0; a < diseases; a++) {
     for (let b = 0; b < diseases; b++) {
       if (wentOn[a * diseases + b] < least) continue;
@@ -109,12 +111,37 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
         rules.counts[rule] = count;
         rules.totals[rule] = total;
       }
-      // Square roots even out the error.
-      zScores[rule] = 2 * (Math.sqrt(wentOn[a * diseases + b]) - Math.sqrt(expectedOf(a, b)));
-      logRatios[rule] = Math.log(wentOn[a * diseases + b] / expectedOf(a, b));
       rules.consequents[rule++] = b;
     }
     rules.starts[a + 1] = rule;
   }
+  return withEvidence(rules, wentOn);
+}
+
+function withEvidence(rules: PairRules, wentOn: Int32Array): CountedRules {
+  const { starts, consequents } = rules;
+  const diseases = starts.length - 1;
+  const expectedOf = createExpectation(wentOn, diseases);
+  const [zScores, logRatios] = [0, 0].map(() => new Float32Array(consequents.length));
+  for (let a = 0; a < diseases; a++) {
+    for (let rule = starts[a]; rule < starts[a + 1]; rule++) {
+      const [count, expected] = [wentOn[a * diseases + consequents[rule]], expectedOf(a, consequents[rule])];
+      // Square roots even out the error.
+      zScores[rule] = 2 * (Math.sqrt(count) - Math.sqrt(expected));
+      logRatios[rule] = count > 0 ? Math.log(count / expected) : 0;
+    }
+  }
   return { rules, zScores, logRatios };
+}
+
+/** The same rules, judged by some of the examples alone, so that the others can test them fairly. */
+export async function recountedRules(
+  examples: Examples,
+  rules: PairRules,
+  counted: readonly number[],
+  task: Task,
+): Promise<CountedRules> {
+  const isCounted = new Uint8Array(examples.count);
+  for (const example of counted) isCounted[example] = 1;
+  return withEvidence(rules, (await tallyPatients(examples, task, isCounted)).wentOn);
 }

@@ -4,6 +4,7 @@ import type { Coefficients } from "../coefficients.ts";
 import { calibrate } from "./calibration.ts";
 import { type Examples, FIELD, FIELDS, overlapOf } from "./examples.ts";
 import { Learner, type TrainingSet } from "./learner.ts";
+import { recountedRules } from "./pair-rules.ts";
 
 const PASSES = 2.5;
 /** Large data gets fewer passes, within the usual work, but a whole one unless that takes more than the most. */
@@ -93,6 +94,9 @@ export async function trainMember(training: TrainingSet, member: number, task: T
   const learningRate = firstLearningRate(training, steps) / repetitionOf(examples, steps);
   const learner = new Learner(training, learningRate, random);
   const { trained, heldOut } = splitExamples(examples, steps, random);
+  // A period's rules move by their evidence, which must not come from those who calibrate them.
+  if (examples.question.target === "period")
+    learner.useRules(await recountedRules(examples, training.rules, trained, task));
   for (let step = 0; step < steps; ) {
     const order = shuffledIndexes(trained.length, random);
     for (let i = 0; i < order.length && step < steps; i++) {
