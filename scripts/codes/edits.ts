@@ -1,5 +1,4 @@
-import { tableAt } from "../../src/codes/shipped-tables.ts";
-import { entriesOf } from "../../src/codes/table.ts";
+import { readFileSync } from "node:fs";
 import type { CodeTree, Entries } from "./code-tree.ts";
 import { ccsCategories, editedCodes, editedCodesOf2026, lastIcd9Codes, latestIcd10Codes } from "./sources.ts";
 
@@ -8,8 +7,8 @@ import { ccsCategories, editedCodes, editedCodesOf2026, lastIcd9Codes, latestIcd
  * that only other editions have has none.
  */
 export function wholeEntries(tree: CodeTree): Entries {
-  const titled = entriesOf(tableAt(`titles/icd${tree.version}-categories.tsv`));
-  const entries: Entries = new Map(titled.map(([category]) => [category, ""]));
+  const titled = readFileSync(`data/titles/icd${tree.version}-categories.tsv`, "utf8").match(/^[^\t\n]+/gm) ?? [];
+  const entries: Entries = new Map(titled.map((category) => [category, ""]));
   for (const [category, codes] of Map.groupBy([...tree.whole].sort(), (code) => tree.categoryOf(code))) {
     entries.set(category, codes.map((code) => code.replace(category, ".")).join(" "));
   }

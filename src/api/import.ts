@@ -7,7 +7,7 @@ import { DATABASE_OPTIONS, SOURCE_OPTIONS } from "../input/source/options.ts";
 import { TASK_OPTIONS } from "../options/common.ts";
 import type { Given } from "../options/declare.ts";
 import { parseOptions, type Settled } from "../options/parse.ts";
-import { custom, SWITCH, text } from "../options/values.ts";
+import { choice, custom, SWITCH, text } from "../options/values.ts";
 import { SequelaError } from "../support/errors.ts";
 import { checkWritable } from "../support/temporary.ts";
 import { readIncoming } from "../warehouse/incoming.ts";
@@ -27,6 +27,10 @@ export const IMPORT_OPTIONS = {
     help: "the warehouse, which is made or brought up to date",
   },
   replace: { ...SWITCH, help: "start afresh, dropping the visits that the source no longer has" },
+  onConflict: {
+    ...choice(["replace", "keep"]),
+    help: "for a visit whose id comes again with another date or setting: replace it, or keep both",
+  },
   keep: { ...text("<column>"), help: "also store this column, to stratify by" },
   ...DATABASE_OPTIONS,
   ...SOURCE_OPTIONS,
@@ -84,11 +88,16 @@ export async function importRecords(source: string | readonly string[], given: I
   // Two names of one file must take the same lock.
   const path = existsSync(into) ? realpathSync(into) : into;
   using _lock = await lockWarehouse(path);
-  const store = (await warehouseExists(into)) && !replace ? storeMerged : storeAfresh;
+  const store: typeof storeMerged = (await warehouseExists(into)) && !replace ? storeMerged : storeAfresh;
   await using imported = await readSource(opener, readOptions, async (opened, context) => {
     const incoming = await readIncoming(opened, context, { ...readOptions, ...context.task });
     const { diagnoses, excluded } = incoming;
-    return { format: opened.format, diagnoses, excluded, ...(await store(incoming, into, context)) };
+    return {
+      format: opened.format,
+      diagnoses,
+      excluded,
+      ...(await store(incoming, into, context, options.onConflict)),
+    };
   });
   return imported.value;
 }

@@ -1,17 +1,30 @@
-import { readInput } from "../cleaning/read-cohort.ts";
+import { writeFile } from "node:fs/promises";
+import { type Reading, readInput } from "../cleaning/read-cohort.ts";
 import { namesOf } from "../codes/titles.ts";
 import type { Coding } from "../codes/vocabulary.ts";
 import { type Cohort, type CohortSummary, FEMALE, MALE, patientsByItem } from "../cohort/cohort.ts";
 import type { Input } from "../input/read-records.ts";
 import { READ_OPTIONS } from "../input/source/options.ts";
-import { columnsOfRole, type Layout, ROLES, type Role } from "../input/source/roles.ts";
+import { columnsOfRole, DIAGNOSIS_ROLES, type Layout, ROLES, type Role } from "../input/source/roles.ts";
 import { unusedColumns } from "../input/unused-columns.ts";
 import { printDate } from "../input/values/date.ts";
 import { TASK_OPTIONS } from "../options/common.ts";
 import type { Given } from "../options/declare.ts";
+import { pick } from "../options/declare.ts";
 import { parseOptions } from "../options/parse.ts";
+import { text } from "../options/values.ts";
+import type { NameOption } from "../support/option-names.ts";
+import { checkWritable, writeAtomically } from "../support/temporary.ts";
 
-export const INSPECT_OPTIONS = { ...READ_OPTIONS, ...TASK_OPTIONS };
+export const INSPECT_OPTIONS = {
+  ...READ_OPTIONS,
+  saveSettings: {
+    ...text("<file>"),
+    heading: "Output",
+    help: (option: NameOption) => `write how the input was read, for ${option("settings")}`,
+  },
+  ...TASK_OPTIONS,
+};
 export type ReadOptions = Given<typeof INSPECT_OPTIONS>;
 
 const COMMONEST_SHOWN = 5;
@@ -72,9 +85,28 @@ function commonest(cohort: Cohort): Inspection["commonest"] {
   return items.map((item, place) => ({ code: codes[place], name: names[place], patients: patients[item] }));
 }
 
+/** The options that were given, and for a table that stands alone the column of each role. */
+function settingsOf(tables: Reading["tables"], given: ReadOptions): ReadOptions {
+  const { settings, threads, memoryLimit, ...stored } = pick(READ_OPTIONS, given);
+  const [{ layout, plan }] = tables;
+  if (tables.length > 1 || !plan) return stored;
+  const bySlot = DIAGNOSIS_ROLES.filter((role) => columnsOfRole(layout, role).length > 0).map((role) => [
+    role,
+    layout.diagnoses.map((diagnosis) => diagnosis[role] ?? ""),
+  ]);
+  const { stratum, ...visit } = layout.visit;
+  return { ...stored, map: { ...visit, ...Object.fromEntries(bySlot), ...plan } };
+}
+
 /** Reads the input as every other job would, and tells how it was understood and what was left out. */
-export async function inspect(input: Input, options?: ReadOptions): Promise<Inspection> {
-  const { cohort, format, tables } = await readInput(input, parseOptions("inspect", INSPECT_OPTIONS, options));
+export async function inspect(input: Input, given?: ReadOptions): Promise<Inspection> {
+  const options = parseOptions("inspect", INSPECT_OPTIONS, given);
+  if (options.saveSettings !== undefined) await checkWritable(options.saveSettings);
+  const { cohort, format, tables } = await readInput(input, options);
+  if (options.saveSettings !== undefined) {
+    const text = `${JSON.stringify(settingsOf(tables, options.given), undefined, 2)}\n`;
+    await writeAtomically(options.saveSettings, (draft) => writeFile(draft, text));
+  }
   const { summary, vocabulary, order, ranked, days, ages, sexes } = cohort;
   return {
     ...summary,

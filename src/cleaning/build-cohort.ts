@@ -4,19 +4,22 @@ import { checkCleaningColumns, cleaningOf } from "../input/cleaning-columns.ts";
 import { checkBuildFits } from "../input/scan/memory-needs.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
 import type { ReadOptions } from "../input/source/options.ts";
+import type { Layout } from "../input/source/roles.ts";
+import { respellersFor } from "../input/values/respell.ts";
 import { isMissing } from "../input/values/text.ts";
 import { checkpoint, type Task } from "../support/task.ts";
 import { longestRun } from "../support/typed-arrays.ts";
 import { type Patients, sortByPatient } from "./by-patient.ts";
 import { dropStays, dropUnidentified } from "./cleaning.ts";
 import { readCodeColumn, splitCodeColumn } from "./code-column.ts";
-import { type CodeDecisions, type CodeHints, decideCodes } from "./code-decisions.ts";
+import { type CodeDecisions, type CodeHints, decideCodes, noticesOnCodes } from "./code-decisions.ts";
 import { readSpellings } from "./code-readings.ts";
 import { CohortWriter } from "./cohort-writer.ts";
 import type { DateOrders } from "./dates.ts";
 import { DiagnosisWriter, readDetails } from "./diagnosis-writer.ts";
 import { RecordFilter } from "./record-filter.ts";
 import { recordedNames } from "./recorded-names.ts";
+import { respellRecords } from "./respell.ts";
 import { isSortedByCode } from "./row-order.ts";
 import { VisitSorter } from "./visit-sorter.ts";
 import { readVisitValues } from "./visit-values.ts";
@@ -33,6 +36,8 @@ export interface BuildOptions extends ReadOptions, Task {
   /** The contents of the file that `group` names. */
   grouper?: Coding["grouper"];
   decisions?: Decisions;
+  /** The columns that the records came from, whose headers may say what their values mean. */
+  layout?: Layout;
   /** The order of rows says nothing of rank. */
   unordered?: boolean;
   mayBeNumbered?: CodeHints["mayBeNumbered"];
@@ -98,6 +103,7 @@ function idsOf(kept: Int32Array, { ids }: Patients, { visit }: RawRecords): stri
 /** Understands, cleans and orders the records, which are used up. Reads no file and needs no database. */
 export async function buildCohort(raw: RawRecords, options: BuildOptions): Promise<Cohort> {
   const { decisions } = options;
+  respellRecords(raw, options.layout ? respellersFor(options.layout, options.values) : {});
   checkBuildFits({ diagnoses: raw.diagnosis.code.ids.length, records: raw.starts.length }, options.memoryLimit);
   if (!decisions) {
     removeEmptyColumns(raw);
@@ -116,11 +122,12 @@ export async function buildCohort(raw: RawRecords, options: BuildOptions): Promi
       column.cells.filter((cell) => cell !== undefined),
       hints,
     );
+  for (const notice of decisions ? [] : noticesOnCodes(decided)) options.onNotice?.(notice);
   const coding = codingFor(decided.system, options);
   const spellings = splitCodeColumn(raw, column, decided);
   const readings = readSpellings(spellings, decided, coding, options.coding !== undefined);
   await checkpoint(options, "Cleaning");
-  const values = readVisitValues(raw, filter, decisions?.dateOrders ?? options.dateOrder, options);
+  const values = readVisitValues(raw, filter, decisions?.dateOrders, options);
   const details = readDetails(raw, filter);
   dropStays(raw, filter, options);
 

@@ -1,6 +1,6 @@
 import { type CodedColumn, type Ids, idsFor, type RawRecords } from "../input/scan/raw-records.ts";
 import { type CodeCell, splitCell } from "../input/values/code-cells.ts";
-import { parseIcdVersion } from "../input/values/diagnosis.ts";
+import { NO_DIAGNOSIS, parseIcdVersion } from "../input/values/diagnosis.ts";
 import { gather, tally } from "../support/typed-arrays.ts";
 import type { CodeDecisions } from "./code-decisions.ts";
 import type { Spelling } from "./code-readings.ts";
@@ -97,7 +97,8 @@ export function splitCodeColumn(
   const firstParts = new Int32Array(cells.length + 1);
   for (let id = 0; id < cells.length; id++) {
     const cell = cells[id];
-    const parts = cell ? splitCell(cell.text, system !== "none", style) : [];
+    const parts =
+      cell?.text === NO_DIAGNOSIS ? [cell.text] : cell ? splitCell(cell.text, system !== "none", style) : [];
     for (const text of parts) spellings.push({ text, version: cell?.version });
     if (parts.length === 0) spellings.push(cell && { text: "" });
     firstParts[id + 1] = spellings.length;

@@ -11,16 +11,28 @@ import {
 } from "../codes/icd.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
 import { REASONS } from "../input/source/exclusions.ts";
+import { splitCertainty } from "../input/values/code-cells.ts";
+import { NO_DIAGNOSIS } from "../input/values/diagnosis.ts";
 import type { CodeDecisions } from "./code-decisions.ts";
 
 /** Why a spelling has no item, for -1, -2 and so on. */
-export const LEFT_OUT = [REASONS.notIcd, REASONS.otherVersion, REASONS.unclearVersion, REASONS.badRow];
+export const LEFT_OUT = [
+  REASONS.notIcd,
+  REASONS.otherVersion,
+  REASONS.unclearVersion,
+  REASONS.badRow,
+  REASONS.notDiagnosis,
+  REASONS.unconfirmed,
+  REASONS.past,
+];
 const NOT_ICD = -1;
 const OTHER_VERSION = -2;
 export const UNCLEAR_VERSION = -3;
 export const BAD_ROW = -4;
+const NOT_DIAGNOSIS = -5;
+const BY_CERTAINTY: Record<string, number | undefined> = { A: -6, V: -6, Z: -7 };
 /** The other codes of its visit must tell. */
-export const EITHER_VERSION = -5;
+export const EITHER_VERSION = -8;
 
 /** One diagnosis as it was written. */
 export interface Spelling {
@@ -44,9 +56,11 @@ export interface Readings {
 
 /** The code that a spelling is, or why there is none. `keepsAll` keeps any other text as it stands. */
 function readSpelling(spelling: Spelling, decisions: CodeDecisions, keepsAll: boolean): IcdCode | string | number {
-  const { text } = spelling;
-  const { system } = decisions;
+  const { system, style } = decisions;
+  const { code: text, certainty = "" } =
+    style === "certainty" ? splitCertainty(spelling.text) : { code: spelling.text };
   if (text === "") return NOT_ICD;
+  if (BY_CERTAINTY[certainty]) return BY_CERTAINTY[certainty];
   if (system === "none") return text;
   const { version: stated = spelling.version, rest } = splitVersion(text);
   const versions = system === "mixed" && !stated ? possibleVersions(rest) : versionsOf(system);
@@ -84,13 +98,15 @@ export function readSpellings(
   const versions = new Uint8Array(size);
   const alternatives = { 9: new Int32Array(size), 10: new Int32Array(size) };
   const isWhole = new Uint8Array(size);
+  const others = new Set([NO_DIAGNOSIS, ...(decisions.others ?? [])]);
   const numbers = new Map<string, number>();
   function numberOf(printed: string): number {
     return numbers.get(printed) ?? numbers.set(printed, numbers.size).size - 1;
   }
   for (let id = 0; id < size; id++) {
     const spelling = spellings[id];
-    const code = spelling ? readSpelling(spelling, decisions, keepsAll) : BAD_ROW;
+    const isOther = spelling && others.has(spelling.text) && (spelling.version !== 9 || spelling.text === NO_DIAGNOSIS);
+    const code = isOther ? NOT_DIAGNOSIS : spelling ? readSpelling(spelling, decisions, keepsAll) : BAD_ROW;
     if (typeof code !== "number") {
       const printed = itemOf(code, coding);
       const isText = typeof code === "string";
@@ -102,7 +118,15 @@ export function readSpellings(
     items[id] = code;
     if (!spelling || code !== EITHER_VERSION) continue;
     for (const version of ICD_VERSIONS) {
-      alternatives[version][id] = numberOf(itemOf(parseIcd(spelling.text, version) as IcdCode, coding));
+      alternatives[version][id] = numberOf(
+        itemOf(
+          parseIcd(
+            decisions.style === "certainty" ? splitCertainty(spelling.text).code : spelling.text,
+            version,
+          ) as IcdCode,
+          coding,
+        ),
+      );
     }
   }
   return inListOrder({ codes: [], items, versions, alternatives, isWhole }, numbers, coding);

@@ -1,9 +1,10 @@
 import { type Cohort, NO_DAY } from "../cohort/cohort.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
 import { addExcluded, REASONS } from "../input/source/exclusions.ts";
+import { DAYS_A_YEAR, isoDate } from "../support/duration.ts";
 import { LEFT_OUT, type Readings } from "./code-readings.ts";
 import type { DiagnosisWriter } from "./diagnosis-writer.ts";
-import { ageOn, agreedSex, highestOf } from "./patient-facts.ts";
+import { ageOn, agreedSex, highestOf, holdsManyPeople } from "./patient-facts.ts";
 import { NO_SPAN, type VisitSorter } from "./visit-sorter.ts";
 import type { VisitValues } from "./visit-values.ts";
 
@@ -29,6 +30,9 @@ export class CohortWriter {
   visits = 0;
   rows = 0;
   #afterDeath = 0;
+  #beforeBirth = 0;
+  /** The days by which a visit may seem to come before a birth that is known only by its month or year. */
+  readonly #birthSlack: number;
   #fewVisits = 0;
   readonly #parts: WriterParts;
   readonly #out: Arrays;
@@ -41,6 +45,8 @@ export class CohortWriter {
     const { raw, values, patients, diagnoses, isMixed } = parts;
     const visits = raw.starts.length - 1;
     this.#parts = parts;
+    const isMidYear = (day: number): boolean => Number.isNaN(day) || /-(?:06-30|07-0[12]|1[56])$/.test(isoDate(day));
+    this.#birthSlack = values.birth_date?.every(isMidYear) ? DAYS_A_YEAR / 2 + 2 : 0;
     this.keptPatients = new Int32Array(patients);
     this.#out = {
       patientStarts: new Int32Array(patients + 1),
@@ -77,11 +83,16 @@ export class CohortWriter {
     const { death_date: death, birth_date: birth, sex } = raw.visit;
     const deathDay = death && values.death_date ? highestOf(values.death_date, death, first, end) : Number.NaN;
     const birthDay = birth && values.birth_date ? highestOf(values.birth_date, birth, first, end) : Number.NaN;
+    if (holdsManyPeople(raw, values, first, end)) {
+      addExcluded(raw.excluded, REASONS.sharedId, raw.starts[end] - raw.starts[first]);
+      return;
+    }
     const visitsBefore = this.visits;
     let rows = 0;
     for (let place = 0, count = sorter.sort(first, end); place < count; place++) {
       const visit = sorter.order[place];
-      if (days && Math.floor(sorter.times[visit]) > deathDay) this.#dropAfterDeath(visit);
+      if (days && Math.floor(sorter.times[visit]) > deathDay) this.#afterDeath += this.#diagnosesOf(visit);
+      else if (days && sorter.times[visit] < birthDay - this.#birthSlack) this.#beforeBirth += this.#diagnosesOf(visit);
       else rows += this.#addVisit(visit, birthDay);
     }
     if (this.visits - visitsBefore < minVisits) {
@@ -118,12 +129,14 @@ export class CohortWriter {
     }
   }
 
-  #dropAfterDeath(visit: number): void {
+  #diagnosesOf(visit: number): number {
+    let diagnoses = 0;
     const { firstSpans, nextSpans, spanStarts } = this.#parts.sorter;
     const { starts } = this.#parts.raw;
     for (let span = firstSpans[visit]; span !== NO_SPAN; span = nextSpans[span]) {
-      this.#afterDeath += starts[spanStarts[span + 1]] - starts[spanStarts[span]];
+      diagnoses += starts[spanStarts[span + 1]] - starts[spanStarts[span]];
     }
+    return diagnoses;
   }
 
   /** The one version that a visit's codes show, or 0. */
@@ -189,6 +202,7 @@ export class CohortWriter {
     const { diagnoses, raw } = this.#parts;
     for (const [place, reason] of LEFT_OUT.entries()) addExcluded(raw.excluded, reason, diagnoses.leftOut[place]);
     addExcluded(raw.excluded, REASONS.afterDeath, this.#afterDeath);
+    addExcluded(raw.excluded, REASONS.beforeBirth, this.#beforeBirth);
     addExcluded(raw.excluded, REASONS.fewVisits, this.#fewVisits);
     const { patients, visits } = this;
     const out = this.#out;

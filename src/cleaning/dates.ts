@@ -1,7 +1,10 @@
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
+import type { SourceOptions } from "../input/source/options.ts";
 import { BadValue } from "../input/values/bad-value.ts";
-import { type DateOrder, type DateReading, dateOrderOf, parseDate } from "../input/values/date.ts";
+import { type DateOrder, type DateReading, dateOrderOf, isCount, parseDate } from "../input/values/date.ts";
 import { MILLISECONDS_A_DAY } from "../support/duration.ts";
+import type { Task } from "../support/task.ts";
+import { decideDateOrigin, isBareYear } from "./date-origin.ts";
 import type { RecordFilter } from "./record-filter.ts";
 
 export const DATE_ROLES = [
@@ -13,7 +16,9 @@ export const DATE_ROLES = [
   "observation_end",
 ] as const;
 export type DateRole = (typeof DATE_ROLES)[number];
-export type DateOrders = Partial<Record<DateRole, DateOrder>>;
+/** How each column is read: its order of day and month, and for one of counts their origin. */
+export type DateOrders = Partial<Record<DateRole, Pick<DateReading, "order" | "origin">>>;
+export type DateOptions = Pick<SourceOptions, "dateOrder" | "dateOrigin">;
 
 /** A bare year or month is taken so that it never puts a visit after death, and gives the nearest age. */
 const WITHIN: Record<DateRole, number> = {
@@ -25,8 +30,10 @@ const WITHIN: Record<DateRole, number> = {
   observation_end: 1,
 };
 
+type DateTexts = Partial<Record<DateRole, string[]>>;
+
 /** Where a column writes 03/04/2020, whether the day comes first: by its other values, or else by other columns. */
-export function decideDateOrders(columns: Partial<Record<DateRole, Iterable<string>>>, given?: DateOrder): DateOrders {
+function decideOrders(columns: DateTexts, given?: DateOrder): Partial<Record<DateRole, DateOrder>> {
   if (given) return Object.fromEntries(DATE_ROLES.map((role) => [role, given]));
   const evidence = DATE_ROLES.map((role) => {
     // The least of each kind, so that the message is the same however the rows arrived.
@@ -61,12 +68,28 @@ export function decideDateOrders(columns: Partial<Record<DateRole, Iterable<stri
   return Object.fromEntries(orders);
 }
 
+/** Decides, from each column's values that are not in ISO form, how it is read. */
+export function decideDateOrders(columns: DateTexts, options: DateOptions & Task = {}): DateOrders {
+  const orders = decideOrders(columns, options.dateOrder);
+  const origin = options.dateOrigin ?? decideDateOrigin(columns.date ?? []);
+  if (origin && !options.dateOrigin) {
+    options.onNotice?.(
+      (option) => `The dates are numbers that fit only ${option({ dateOrigin: origin })}, and are read so.`,
+    );
+  }
+  const holdsCounts = (role: DateRole): boolean | undefined =>
+    columns[role]?.some((text) => isCount(text) && !isBareYear(text));
+  return Object.fromEntries(
+    DATE_ROLES.map((role) => [role, { order: orders[role], origin: holdsCounts(role) ? origin : undefined }]),
+  );
+}
+
 /** How to read a role's dates. Someone born in '45 was born before the latest of `visitDays`. */
 export function dateReading(role: DateRole, orders: DateOrders, visitDays?: Float64Array): DateReading {
   const latestDay =
     role === "birth_date" ? visitDays?.reduce((latest, day) => Math.max(latest, day || 0), 0) : undefined;
   const latestYear = latestDay ? new Date(latestDay * MILLISECONDS_A_DAY).getUTCFullYear() : undefined;
-  return { order: orders[role], within: WITHIN[role], latestYear };
+  return { ...orders[role], within: WITHIN[role], latestYear, isBirth: role === "birth_date" };
 }
 
 /** A column's values without its ISO timestamps, which can be millions and say nothing of order. */
@@ -84,11 +107,14 @@ export function* doubtfulDates({ dictionary }: CodedColumn): Generator<string> {
 export function readDates(
   { visit }: RawRecords,
   filter: RecordFilter,
-  given?: DateOrder | DateOrders,
+  decided: DateOrders | undefined,
+  options: DateOptions & Task,
 ): Partial<Record<DateRole, Float64Array>> {
   const columns = DATE_ROLES.flatMap((role) => (visit[role] ? [[role, visit[role]] as const] : []));
-  const doubtful = Object.fromEntries(columns.map(([role, column]) => [role, doubtfulDates(column)]));
-  const orders = typeof given === "object" ? given : decideDateOrders(doubtful, given);
+  const doubtful = Object.fromEntries(
+    columns.map(([role, column]) => [role, decided ? [] : [...doubtfulDates(column)]]),
+  );
+  const orders = decided ?? decideDateOrders(doubtful, options);
   const dates: Partial<Record<DateRole, Float64Array>> = {};
   for (const [role, column] of columns) {
     const reading = dateReading(role, orders, dates.date);

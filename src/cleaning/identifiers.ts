@@ -2,10 +2,10 @@ import { type Dictionary, EMPTY } from "../input/scan/dictionary.ts";
 import { type CodedColumn, idsFor } from "../input/scan/raw-records.ts";
 import type { Role } from "../input/source/roles.ts";
 import { BadValue } from "../input/values/bad-value.ts";
-import { isFooterText, isMissing, tidyId } from "../input/values/text.ts";
+import { isFooterText, isNoId, tidyId } from "../input/values/text.ts";
 
 /** What spreadsheets leave of a long number, such as 1.23457E+11, or floats of one beyond 2^53. */
-const ROUNDED = /^-?\d[.,](?:\d{1,5}E\+1[1-5]|\d+E\+(?:1[6-9]|[2-9]\d))$/i;
+const ROUNDED = /^-?\d[.,](?:\d{1,5}E\+1[1-5]|\d+E\+(?:1[6-9]|[2-9]\d)|\d{14}E\+15)$/i;
 
 const DIGIT = 1;
 const UNUSUAL = 2;
@@ -47,7 +47,7 @@ export function tidyIdentifiers(column: CodedColumn, role: Role): number[] {
       );
     }
     if (isFooterText(tidy)) footers.push(id);
-    else if (isMissing(tidy)) changes.push([id, EMPTY]);
+    else if (isNoId(tidy)) changes.push([id, EMPTY]);
     else if (tidy !== text) changes.push([id, dictionary.idOfText(tidy)]);
   }
   if (changes.length === 0) return footers;

@@ -11,6 +11,7 @@ import type { Task } from "../support/task.ts";
 import { firstFew, withCommas } from "../support/wording.ts";
 import { buildCohort } from "./build-cohort.ts";
 import { type CohortFacts, noticesFor } from "./notices.ts";
+import { checkAgainstItself } from "./self-checks.ts";
 
 /** A cohort, which may be empty, and how its input was taken. */
 export interface Reading extends Pick<Scanned, "format" | "tables"> {
@@ -82,10 +83,12 @@ export async function readInput(input: Input, options: ReadOptions & Task): Prom
   const cohort = await buildCohort(raw, {
     ...options,
     codeSystem: (options.codeSystem ?? "auto") === "auto" ? codeSystem : options.codeSystem,
+    layout: tables[0].layout,
     unordered,
     mayBeNumbered,
     grouper: grouper?.pairs,
   }).catch(async (error) => Promise.reject(await located(error, scanned.value)));
+  checkAgainstItself(cohort, tables[0].layout, options);
   const isMixed = cohort.vocabulary.coding.system === "mixed";
   for (const notice of missedRoles(tables[0], isMixed, options.map)) options.onNotice?.(notice);
   await finishReading(cohort, { grouper, fromData: await names?.(), mayBeNumbered }, options);

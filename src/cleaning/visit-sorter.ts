@@ -6,6 +6,9 @@ import type { VisitValues } from "./visit-values.ts";
 /** Follows a visit's last span. */
 export const NO_SPAN = -1;
 
+/** Records of one id or number that are further apart are other visits, as where the numbers start again each year. */
+const LONGEST_VISIT_DAYS = 90;
+
 /** Room for the days from the year 1000 to 2999, as keys. */
 const DAYS_BEFORE_1970 = 360_000;
 const DAYS_SINCE_1970 = 380_000;
@@ -83,8 +86,12 @@ export class VisitSorter {
     for (let record = first, latest = -1; record < end; record++) {
       const time = this.#dateIds ? this.#dates[this.#dateIds[record]] : 0;
       const place = this.#orderIds ? this.#placesById[this.#orderIds[record]] : 0;
-      const key = this.#keyOf(record, place, time);
+      let key = this.#keyOf(record, place, time);
       let visit = this.#visitsByKey[key] - this.#earlierVisits - 1;
+      if (visit >= 0 && Math.abs(time - this.times[visit]) > LONGEST_VISIT_DAYS) {
+        key = this.#dayKeys + Math.floor(time);
+        visit = this.#visitsByKey[key] - this.#earlierVisits - 1;
+      }
       if (visit < 0) {
         visit = visits++;
         this.#visitsByKey[key] = this.#earlierVisits + visits;

@@ -4,7 +4,6 @@ import { EMPTY } from "../input/scan/dictionary.ts";
 import type { CodedColumn, RawRecords } from "../input/scan/raw-records.ts";
 import { REASONS } from "../input/source/exclusions.ts";
 import { parseAge, parseAgeUnit } from "../input/values/age.ts";
-import type { DateOrder } from "../input/values/date.ts";
 import { parseSexes } from "../input/values/sex.ts";
 import { parseSetting, parseVisitOrder, saysDied } from "../input/values/stay.ts";
 import { isMissing, isUnknown, parseNumber, tidyText } from "../input/values/text.ts";
@@ -12,7 +11,7 @@ import { sortOrder } from "../support/sort-order.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { firstFew } from "../support/wording.ts";
-import { type DateOrders, type DateRole, readDates } from "./dates.ts";
+import { type DateOptions, type DateOrders, type DateRole, readDates } from "./dates.ts";
 import type { RecordFilter } from "./record-filter.ts";
 
 /** What the values of each visit-level column mean, by their number in its dictionary. */
@@ -65,7 +64,8 @@ function readSexes(column: CodedColumn, filter: RecordFilter, task: Task): Uint8
       Array.from(unclear, (id) => (/^[ -~]{1,3}$/.test(texts[id]) ? `"${texts[id]}"` : "other text")),
     );
     task.onNotice?.(
-      `The sex is taken as unknown where it is ${firstFew([...shown].sort(), 4)}. Write female and male, or F and M.`,
+      (option) =>
+        `The sex is taken as unknown where it is ${firstFew([...shown].sort(), 4)}. Say which is which, as in ${option({ values: { sex: { 1: "female", 0: "male" } } })}`,
     );
   }
   return Uint8Array.from(sexes, (sex) => sex ?? UNKNOWN_SEX);
@@ -83,12 +83,12 @@ function readStratum({ dictionary }: CodedColumn): VisitValues["stratum"] {
 export function readVisitValues(
   raw: RawRecords,
   filter: RecordFilter,
-  dateOrder: DateOrder | DateOrders | undefined,
-  task: Task,
+  dateOrders: DateOrders | undefined,
+  task: DateOptions & Task,
 ): VisitValues {
   const { patient_id, visit_id, date, visit_order, age, age_unit, sex, setting, outcome, stratum } = raw.visit;
   const deaths = outcome && Uint8Array.from(outcome.dictionary.texts(), (text) => Number(saysDied(text)));
-  const dates = readDates(raw, filter, dateOrder);
+  const dates = readDates(raw, filter, dateOrders, task);
   const places = visit_order && readPlaces(visit_order, filter);
   let order: Cohort["order"] = "none";
   if (date) {

@@ -45,3 +45,8 @@ export function ageLimits({ version, code }: IcdCode): AgeLimits {
   const [youngest, oldest] = limits.split("-");
   return [Number(youngest), oldest ? Number(oldest) : ANY_AGE[1]];
 }
+
+/** Whether an official list has the code itself, as one that can be billed or as a heading. */
+export function isListed(icd: IcdCode | undefined): boolean {
+  return icd !== undefined && ["complete", "heading"].includes(listingOf(icd));
+}

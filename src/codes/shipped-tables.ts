@@ -1,47 +1,28 @@
-import { readTable } from "#read-table";
+import { readFileSync } from "node:fs";
+import { packageFile } from "../support/package-files.ts";
 import type { IcdVersion } from "./vocabulary.ts";
 
 /** Each is a file of `data/codes` for each version. The small ones are plain text, which is read sooner. */
-const FILES = {
-  whole: "whole.tsv.br",
-  conversion: "conversion.tsv.br",
-  ccs: "ccs.tsv.br",
-  ccsr: "ccsr.tsv.br",
-  charlson: "charlson.tsv",
-  elixhauser: "elixhauser.tsv",
-  sex: "sex.tsv",
-  age: "age.tsv",
-  course: "course.tsv.br",
-  relations: "relations.tsv",
-};
+const FILES = { whole: "whole.tsv.br", sex: "sex.tsv", age: "age.tsv" };
 
 export type TableName = keyof typeof FILES;
 
-/** Tables by their path, as plain data. */
-export type CodeTables = Record<string, string>;
-
-const loaded: CodeTables = {};
+const loaded = new Map<string, string>();
 
 export function pathOfTable(name: TableName, version: IcdVersion): string {
   return `codes/icd${version}-${FILES[name]}`;
 }
 
-/** A table of `data/`, read when it is first needed. */
-export function tableAt(path: string): string {
-  loaded[path] ??= readTable(path);
-  return loaded[path];
+function readTable(path: string): string {
+  const bytes = readFileSync(packageFile(`data/${path}`));
+  if (!path.endsWith(".br")) return bytes.toString();
+  return process
+    .getBuiltinModule("node:zlib")
+    .brotliDecompressSync(bytes, { chunkSize: 2 ** 20 })
+    .toString();
 }
 
+/** It is read when it is first needed. */
 export function shippedTable(name: TableName, version: IcdVersion): string {
-  return tableAt(pathOfTable(name, version));
-}
-
-/** Tables to send to a browser or a cluster, which has no `data/`. */
-export function packTables(names: readonly TableName[]): CodeTables {
-  const paths = names.flatMap((name) => [pathOfTable(name, 9), pathOfTable(name, 10)]);
-  return Object.fromEntries(paths.map((path) => [path, tableAt(path)]));
-}
-
-export function receiveTables(tables: CodeTables): void {
-  Object.assign(loaded, tables);
+  return loaded.getOrInsertComputed(pathOfTable(name, version), readTable);
 }

@@ -5,8 +5,9 @@ import { asProperties, type Wording, worded } from "../support/option-names.ts";
 import type { Task } from "../support/task.ts";
 import { privateFolder } from "../support/temporary.ts";
 import { normalName } from "./columns/column-names.ts";
-import { checkMap, findLayout } from "./columns/layout.ts";
-import { columnNotFound } from "./columns/suggest-map.ts";
+import { checkMap } from "./columns/layout.ts";
+import { columnNotFound } from "./columns/not-found.ts";
+import { planTable, sampleOf } from "./columns/plan-table.ts";
 import type { Repairs } from "./files/delimited.ts";
 import { writeCopy } from "./files/encoding.ts";
 import { checkExists, fileKind, TABLE_FORMATS } from "./files/file-kind.ts";
@@ -47,19 +48,14 @@ async function openPlainTable(path: string, context: SourceContext): Promise<Sou
   if (kind !== "text" && kind !== "parquet") return undefined;
   const table = await context.openTable(path);
   const names = new Set(table.columns.map(normalName));
-  const layout = FORMAT_MARKS.some((marks) => marks.every((mark) => names.has(mark)))
-    ? undefined
-    : findLayout(table.columns, context);
-  return layout && { format: TABLE_FORMATS[kind], tables: [{ ...table, layout }] };
+  if (FORMAT_MARKS.some((marks) => marks.every((mark) => names.has(mark)))) return undefined;
+  checkMap(context.map, table.columns);
+  return { format: TABLE_FORMATS[kind], tables: [table] };
 }
 
 async function openPaths(paths: string[], context: SourceContext): Promise<Source> {
   const plain = paths.length === 1 && !context.table?.length ? await openPlainTable(paths[0], context) : undefined;
-  if (plain) {
-    checkMap(context.map, plain.tables[0].columns);
-    return plain;
-  }
-  return (await import("./formats/recognise.ts")).recognise(paths, context);
+  return plain ?? (await import("./formats/recognise.ts")).recognise(paths, context);
 }
 
 async function layOut(
@@ -68,12 +64,13 @@ async function layOut(
   relabel: (text: string) => string,
 ): Promise<LaidOutSource> {
   const tables: LaidOutSource["tables"] = [];
-  for (const table of source.tables) {
-    const layout = table.layout ?? findLayout(table.columns, context);
-    if (!layout) throw await columnNotFound(table, context.session);
+  for (const given of source.tables) {
+    const table = given.layout ? given : await planTable(given, context);
+    const { layout } = table;
+    if (!layout) throw columnNotFound(table.name, await sampleOf(table, context.session));
     tables.push({ ...table, name: relabel(table.name), layout });
   }
-  return { ...source, tables };
+  return { ...source, tables, unordered: source.unordered || tables.some(({ isUnranked }) => isUnranked) };
 }
 
 /** A stream can be read only once, and a file's start is read before the rest. Gives the paths, and the copies' labels. */
@@ -123,13 +120,13 @@ export async function readSource<T>(
     said.add(text);
   };
   const task = { signal: options.signal, onProgress: options.onProgress, onNotice };
-  const { map = {}, stratum, table, dateOrder, skipBadRows = false } = options;
+  const { map = {}, stratum, table, dateOrder, dateOrigin, indicators, skipBadRows = false } = options;
   const codeSystem = options.codeSystem === "auto" ? undefined : options.codeSystem;
   for (;;) {
     const session = stack.use(new Session({ ...options, ...task }));
     const files = new OpenFiles(session, options, repairs);
     const context: SourceContext = {
-      ...{ session, task, map, stratum, table, skipBadRows, dateOrder, codeSystem },
+      ...{ session, task, map, stratum, table, skipBadRows, dateOrder, dateOrigin, indicators, codeSystem },
       openTable: (path, name) => files.open(path, name ?? path),
       checkRows: () => files.checkRows(),
     };

@@ -4,19 +4,22 @@ import type { Task } from "../support/task.ts";
 import { firstFew } from "../support/wording.ts";
 import { checkCleaningColumns, cleaningOf } from "./cleaning-columns.ts";
 import { checkMap, findLayout } from "./columns/layout.ts";
-import { columnNotFound } from "./columns/suggest-map.ts";
+import { columnNotFound } from "./columns/not-found.ts";
+import { needsSample, planColumns } from "./columns/plan.ts";
+import { sampleOf } from "./columns/plan-table.ts";
+import { SAMPLE_ROWS } from "./columns/profile.ts";
 import { checkExists, readHead } from "./files/file-kind.ts";
 import { isBasketFile, type LaidOutSource, readSource } from "./open-source.ts";
 import { Collector } from "./scan/collector.ts";
 import type { RawRecords } from "./scan/raw-records.ts";
 import { BASKET_LAYOUT, scanBaskets } from "./scan/scan-baskets.ts";
-import { type Records, scanRecords } from "./scan/scan-rows.ts";
+import { type Records, sampleRecords, scanRecords } from "./scan/scan-rows.ts";
 import { scanSql } from "./scan/scan-sql.ts";
 import { addAllExcluded, addExcluded, REASONS } from "./source/exclusions.ts";
 import type { ReadOptions } from "./source/options.ts";
 import { columnsOfRole, type Layout } from "./source/roles.ts";
-import type { Source, SourceContext, SqlTable } from "./source/source.ts";
-import { checkCodesAmongNames, checkCodesElsewhere, noteUnusedDates } from "./unused-columns.ts";
+import type { DiagnosisTable, Source, SourceContext } from "./source/source.ts";
+import { checkCodesAmongNames, checkCodesElsewhere } from "./unused-columns.ts";
 import { BadValue } from "./values/bad-value.ts";
 
 /** A file or folder, several of them, "-" for standard input, or records such as `{ patient_id, date, code }`. */
@@ -24,7 +27,7 @@ export type Input = string | readonly string[] | Records;
 
 /** How the input was taken. */
 export interface Scanned extends Omit<Source, "tables" | "excluded"> {
-  tables: (Omit<SqlTable, "sql"> & { layout: Layout })[];
+  tables: (Omit<DiagnosisTable, "sql"> & { layout: Layout })[];
   raw: RawRecords;
   mayBeNumbered?: boolean;
 }
@@ -93,9 +96,9 @@ export async function scanSource(source: LaidOutSource, context: SourceContext, 
   if (raw.excluded[REASONS.noCode] && !options.map?.code) {
     for (const table of source.tables) await checkCodesElsewhere(table, context.session);
   }
-  if (lacksIds(raw, source, options)) throw await columnNotFound(source.tables[0], context.session, "patient_id");
+  if (lacksIds(raw, source, options))
+    throw columnNotFound(source.tables[0].name, await sampleOf(source.tables[0], context.session), "patient_id");
   if (!(options.map?.code || context.codeSystem || source.codeSystem)) checkCodesAmongNames(source.tables[0], raw);
-  await noteUnusedDates(source.tables[0], context);
   return { ...source, raw, names: names && (async () => names) };
 }
 
@@ -109,7 +112,15 @@ async function scanBasketFiles(paths: readonly string[], options: Options): Prom
   return { format: "baskets", tables, raw: collector.finish(), mayBeNumbered: true };
 }
 
-async function scanMemory(records: Records, options: Options): Promise<Scanned> {
+async function scanMemory(given: Records, asked: Options): Promise<Scanned> {
+  const { sample, records } = await sampleRecords(given, SAMPLE_ROWS);
+  const map = needsSample(sample.columns, asked) ? planColumns("the records", sample, asked) : asked.map;
+  if (asked.indicators || (Array.isArray(map?.date) && map.date.length > 1)) {
+    throw new SequelaError(
+      "Records in memory take one date each, and codes for values. Reshape them, or give them as a file.",
+    );
+  }
+  const options = { ...asked, map };
   const collector = new Collector();
   let columns: string[] = [];
   let layout: Layout | undefined;

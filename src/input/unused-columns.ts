@@ -1,11 +1,10 @@
 import { type Session, sqlName } from "../duckdb/session.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Wording } from "../support/option-names.ts";
-import { normalName, placeAmongNames } from "./columns/column-names.ts";
-import { codeLikeness, holdsDates, sampleColumns } from "./columns/suggest-map.ts";
+import { type CodeEvidence, Profile } from "./columns/profile.ts";
 import type { CodedColumn, RawRecords } from "./scan/raw-records.ts";
 import { type ColumnMap, columnsOfLayout, columnsOfRole, type Layout } from "./source/roles.ts";
-import type { SourceContext, SqlTable } from "./source/source.ts";
+import type { SqlTable } from "./source/source.ts";
 
 // A column whose name is not recognised is not read. These are the cases where that would change the result unseen.
 
@@ -27,10 +26,12 @@ export async function checkCodesElsewhere(table: SqlTable & LaidOut, session: Se
   const codes = table.layout.diagnoses.map(({ code }) => code);
   const hasDigit = (column: string): string => `regexp_matches(coalesce(${sqlName(column)}, ''), '\\d')`;
   for (const other of unusedColumns(table)) {
-    const name = normalName(other);
-    if (!/9|10/.test(name) || placeAmongNames("code", name) === undefined) continue;
+    if (!/diag|dx|icd|cie|code|诊断/i.test(other) || /adm|proc|type|count/i.test(other)) continue;
     const isOnlyThere = `${hasDigit(other)} AND NOT (${codes.map(hasDigit).join(" OR ")})`;
-    if (!(await session.hasRows(`FROM ${table.sql} WHERE ${isOnlyThere} LIMIT 1`))) continue;
+    const rows = await session.rows(
+      `SELECT ${sqlName(other)} FROM ${table.sql} WHERE ${isOnlyThere} LIMIT ${VALUES_SAMPLED}`,
+    );
+    if (new Profile({ columns: [other], rows }, 0).codes.listed < 0.7) continue;
     throw new SequelaError(
       (option) =>
         `Some rows of ${table.name} have their code in ${other}, not in ${codes}. Read both with ${option({ map: { code: [other, ...codes] } })}, or one alone with ${option({ map: { code: codes } })}.`,
@@ -40,12 +41,13 @@ export async function checkCodesElsewhere(table: SqlTable & LaidOut, session: Se
 
 /** Stops where a column called "code" holds something else, such as a ward, and the ICD codes were taken for its names. */
 export function checkCodesAmongNames({ name, layout }: SqlTable & LaidOut, { diagnosis }: RawRecords): void {
-  const likenessOf = ({ dictionary }: CodedColumn): number => {
+  const evidenceOf = ({ dictionary }: CodedColumn): CodeEvidence => {
     const length = Math.min(dictionary.size - 1, VALUES_SAMPLED);
-    return codeLikeness({ name: "", values: Array.from({ length }, (_, id) => dictionary.text(id + 1)) });
+    return new Profile({ columns: [""], rows: Array.from({ length }, (_, id) => [dictionary.text(id + 1)]) }, 0).codes;
   };
-  // Bare numbers have a likeness of 1, and could be anything.
-  if (!diagnosis.name || likenessOf(diagnosis.name) <= 1 || likenessOf(diagnosis.code) > 0) return;
+  if (!diagnosis.name) return;
+  const { listed, complete, isLettered } = evidenceOf(diagnosis.name);
+  if ((isLettered ? listed : complete) < 0.7 || evidenceOf(diagnosis.code).listed >= 0.7) return;
   const [codes, names] = [columnsOfRole(layout, "code"), columnsOfRole(layout, "name")];
   throw new SequelaError(
     (option) =>
@@ -56,16 +58,6 @@ export function checkCodesAmongNames({ name, layout }: SqlTable & LaidOut, { dia
 function undatedNotice(column: string): Wording {
   return (option) =>
     `No column is known to date the visits. If ${column} does, add ${option({ map: { date: column } })}.`;
-}
-
-/** Where each patient's rows would make just one visit, points out a column that holds dates under any other name. */
-export async function noteUnusedDates(table: SqlTable & LaidOut, { session, task, map }: SourceContext): Promise<void> {
-  const { visit, diagnoses } = table.layout;
-  if (visit.date || visit.visit_order || visit.visit_id || diagnoses.length > 1 || map.date !== undefined) return;
-  const unused = unusedColumns(table);
-  if (unused.length === 0 || unused.some((column) => DATE_NAME.test(column))) return;
-  const dates = (await sampleColumns(table, session)).find((each) => unused.includes(each.name) && holdsDates(each));
-  if (dates) task.onNotice?.(undatedNotice(dates.name));
 }
 
 /** Notices of the columns that seem, by their names, to play a role that none was found for. */

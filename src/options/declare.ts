@@ -26,6 +26,8 @@ export interface Option<Schema extends z.ZodMiniType = z.ZodMiniType> extends Va
   recorded?: boolean | readonly string[];
   /** Its heading in the command's help. */
   heading?: string;
+  /** For an option that names a file of other options: reads them. */
+  expand?(path: string): Record<string, unknown>;
   /** Refuses options that contradict each other. It sees only what was given, and no default. */
   check?(given: never): void;
 }

@@ -30,11 +30,27 @@ export function parseValue<Kind extends Value>(
 
 /** An option that is misspelt would otherwise be ignored without a word. */
 function unknownOption(caller: string, key: string, known: string[]): SequelaError {
-  const plainly = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
   const meant = known.find((each) => plainly(each) === plainly(key));
   const cure = (option: NameOption): string =>
     meant ? `Write ${option(meant)}` : `Use ${known.map(option).join(", ")}`;
   return new SequelaError((option) => `${caller} cannot take "${key}". ${cure(option)}.`);
+}
+
+const plainly = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+
+/** Adds the options of a settings file that were not given too, and returns those of its keys that are for another job. */
+function addStored(caller: string, declared: Options, given: Record<string, unknown>): string[] {
+  const file = Object.keys(given).find((key) => declared[key].expand);
+  const stored = file && typeof given[file] === "string" ? declared[file].expand?.(given[file]) : undefined;
+  const unused: string[] = [];
+  for (const [name, value] of Object.entries(stored ?? {})) {
+    const key = Object.keys(declared).find((each) => plainly(each) === plainly(name));
+    if (key === undefined) unused.push(name);
+    else if (key === file) throw new SequelaError(`The settings of ${caller} cannot name further settings.`);
+    else if (value?.constructor === Object) given[key] = { ...value, ...(given[key] as object) };
+    else if (value !== null) given[key] ??= value;
+  }
+  return unused;
 }
 
 /** Checks a call's options, once, at the door. Null is taken for absent. */
@@ -52,6 +68,7 @@ export function parseOptions<Declared extends Options>(
     if (!Object.hasOwn(declared, key)) throw unknownOption(caller, key, Object.keys(declared));
     given[key] = value;
   }
+  const unused = addStored(caller, declared, given);
   const parsed: Record<string, unknown> = { given };
   const checks = new Set<Option["check"]>();
   for (const key in declared) {
@@ -64,6 +81,8 @@ export function parseOptions<Declared extends Options>(
   for (const check of checks) check?.(given as never);
   const { onNotice, nameOption = asProperties } = given as Given<typeof TASK_OPTIONS>;
   if (onNotice) parsed.onNotice = (notice: Wording) => onNotice(worded(notice, nameOption));
+  if (unused.length > 0)
+    onNotice?.(`These settings do not apply to ${caller}, and are not used: ${unused.join(", ")}.`);
   return parsed as Settled<Declared>;
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { distinctNames, findDialect } from "../input/files/header.ts";
+import { SAMPLE_ROWS, type Sample } from "../input/columns/profile.ts";
+import { distinctNames, findDialect, splitRows } from "../input/files/header.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { RouteJob } from "./executor/row-router.ts";
 import { type SparkSession, sparkText } from "./session.ts";
@@ -8,10 +9,12 @@ import { type SparkSession, sparkText } from "./session.ts";
 /** The input as Spark sees it. */
 export interface SparkInput {
   columns: string[];
+  /** The first rows, from which the columns get their roles. */
+  sample(): Promise<Sample>;
   /** About how much text it comes to. */
   bytes: number;
   /** The query that gives each row as one line with at least these columns, and how to read those lines. */
-  lines(wanted: string[]): { query: string } & Pick<RouteJob, "files" | "columns" | "separator" | "header">;
+  lines(wanted: string[]): { query: string } & Pick<RouteJob, "files" | "columns" | "separator" | "header" | "titles">;
 }
 
 type Table = Omit<SparkInput, "bytes">;
@@ -59,12 +62,21 @@ function originOf(files: InputFile[]): string {
 }
 
 async function openText(spark: SparkSession, paths: readonly string[], files: InputFile[]): Promise<Table> {
-  const firstLine = `SELECT value FROM ${tableAt(paths[0], "text")} WHERE _metadata.file_block_start = 0 LIMIT 1`;
-  const [header = ""] = await spark.run("Reading the header", firstLine);
-  const { separator, rows } = findDialect(header);
-  const columns = distinctNames(rows[0]?.cells ?? []);
+  const first = `SELECT value FROM ${tableAt(paths[0], "text")} WHERE _metadata.file_block_start = 0 LIMIT ${SAMPLE_ROWS}`;
+  const lines = await spark.run("Reading the header", first);
+  const { separator, rows, header: place } = findDialect(`${lines.join("\n")}\n`);
+  const titles = lines.slice(0, (rows[place]?.line ?? 1) - 1);
+  const columns = distinctNames(rows[place]?.cells ?? []);
+  const header = lines[titles.length] ?? "";
   const query = fromEach(paths, "text", (table) => `SELECT ${originOf(files)} AS key, value AS body FROM ${table}`);
-  return { columns, lines: () => ({ query, files, columns, separator, header }) };
+  return {
+    columns,
+    sample: async () => ({
+      columns,
+      rows: splitRows(lines.slice(titles.length + 1).join("\n"), separator).map(({ cells }) => cells),
+    }),
+    lines: () => ({ query, files, columns, separator, header, titles: titles.length }),
+  };
 }
 
 /** A column of a type as text. Java would write an id, a date or a SNOMED code that is a double as 4.4054006E7. */
@@ -89,8 +101,15 @@ async function openParquet(spark: SparkSession, paths: readonly string[], files:
   const columns = distinctNames(schemas[0].map(([name]) => name));
   // Columns go by number, so that no name from the data stands in a query.
   const numbers = columns.map((_, i) => `c${i}`).join(", ");
-  return {
+  const table: Table = {
     columns,
+    async sample() {
+      const rows = await spark.run(
+        "Reading the first rows",
+        `SELECT body FROM (${table.lines(columns).query}) LIMIT ${SAMPLE_ROWS}`,
+      );
+      return { columns, rows: rows.map((row) => row.split("\u0001")) };
+    },
     lines(wanted) {
       const cells = wanted
         .map((column) => columns.indexOf(column))
@@ -99,15 +118,16 @@ async function openParquet(spark: SparkSession, paths: readonly string[], files:
       const query = fromEach(
         paths,
         "parquet",
-        (table) =>
-          `SELECT key, ${line} AS body FROM (SELECT *, ${originOf(files)} FROM ${table}) AS t(${numbers}, key)`,
+        (source) =>
+          `SELECT key, ${line} AS body FROM (SELECT *, ${originOf(files)} FROM ${source}) AS t(${numbers}, key)`,
       );
       return { query, files, columns: wanted, separator: "\u0001" };
     },
   };
+  return table;
 }
 
-/** Finds the files and their columns. Of their contents, only a header reaches the driver. */
+/** Finds the files and their columns. Of their contents, only the first rows reach the driver. */
 export async function openInput(spark: SparkSession, paths: readonly string[]): Promise<SparkInput> {
   const listed = await listFiles(spark, paths);
   const odd = listed.find(({ uri }) => NOT_A_TABLE.test(uri) || PARQUET.test(uri) !== PARQUET.test(listed[0].uri));

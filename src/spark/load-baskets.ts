@@ -1,8 +1,10 @@
 import { codingFor } from "../cleaning/build-cohort.ts";
+import { noticesOnCodes } from "../cleaning/code-decisions.ts";
 import { finishReading, grouperFor, reportExclusions } from "../cleaning/read-cohort.ts";
 import { selectCodes } from "../codes/selection.ts";
 import { checkCleaningColumns } from "../input/cleaning-columns.ts";
 import { checkMap, findLayout } from "../input/columns/layout.ts";
+import { needsSample, planColumns } from "../input/columns/plan.ts";
 import { neededColumns } from "../input/read-records.ts";
 import { columnsOfLayout, type Layout } from "../input/source/roles.ts";
 import { TASK_OPTIONS } from "../options/common.ts";
@@ -10,7 +12,7 @@ import { SequelaError } from "../support/errors.ts";
 import { firstFew } from "../support/wording.ts";
 import { partitionKeys, unpackWording } from "./blocks.ts";
 import type { BasketJob, BasketReport } from "./executor/make-baskets.ts";
-import { openInput } from "./input.ts";
+import { openInput, type SparkInput } from "./input.ts";
 import { SPARK_OPTIONS, type SparkOptions } from "./options.ts";
 import type { SparkSession } from "./session.ts";
 import { blocksIn, type StageRunner, shuffled } from "./stage-runner.ts";
@@ -26,13 +28,19 @@ export const BASKETS = "baskets";
 const PARTITION_BYTES = { least: 16_000, most: 100_000_000 };
 const MOST_BASKETS = 2 ** 31 - 2;
 
-function layoutOf(columns: string[], name: string, options: Options): Layout {
+async function layoutOf({ columns, sample }: SparkInput, name: string, options: Options): Promise<Layout> {
   checkMap(options.map ?? {}, columns);
-  const found = findLayout(columns, options);
+  const map = needsSample(columns, options) ? planColumns(name, await sample(), options) : options.map;
+  if (options.indicators || (Array.isArray(map?.date) && map.date.length > 1)) {
+    throw new SequelaError(
+      "Spark reads one date a row, and codes for values. Reshape the table to one diagnosis a row.",
+    );
+  }
+  const found = findLayout(columns, { ...options, map });
   if (!found) {
     throw new SequelaError(
       (option) =>
-        `Found no column of diagnosis codes in ${name}, among ${firstFew(columns, 30)}. Name it with ${option({ map: { code: "COLUMN" } })}. Spark takes the first line for the header.`,
+        `Found no column of diagnosis codes in ${name}, among ${firstFew(columns, 30)}. Name it with ${option({ map: { code: "COLUMN" } })}.`,
     );
   }
   const { visit, diagnoses } = neededColumns(found, options);
@@ -55,9 +63,9 @@ export async function loadBaskets(
 ): Promise<Totals> {
   const name = firstFew(paths, 3);
   const grouper = await grouperFor(given);
-  const options = { ...forExecutors(given), grouper: grouper?.pairs };
   const input = await openInput(spark, paths);
-  const layout = layoutOf(input.columns, name, options);
+  const layout = await layoutOf(input, name, given);
+  const options = { ...forExecutors(given), grouper: grouper?.pairs, layout };
   const columns = columnsOfLayout(layout);
   const toFillCores = Math.min(await spark.cores(), input.bytes / PARTITION_BYTES.least);
   const keys = partitionKeys(Math.ceil(Math.max(toFillCores, input.bytes / PARTITION_BYTES.most)));
@@ -67,7 +75,8 @@ export async function loadBaskets(
   const surveys = new SurveyTotal();
   for (const part of await stages.run<Survey>("Reading", routing, "routed")) surveys.add(part);
   const survey = surveys.sum();
-  const agreement = agree(survey, layout, options);
+  const agreement = agree(survey, layout, { ...options, onNotice: given.onNotice });
+  for (const notice of noticesOnCodes(agreement.decisions.codes)) given.onNotice?.(notice);
   checkCleaningColumns(agreement.layout.visit, layout.diagnoses.length > 1, options);
 
   const rows = shuffled(blocksIn("routed"), keys.length);

@@ -4,10 +4,12 @@ import { readCodeColumn } from "../cleaning/code-column.ts";
 import { decideCodes } from "../cleaning/code-decisions.ts";
 import { DATE_ROLES, decideDateOrders, doubtfulDates } from "../cleaning/dates.ts";
 import { RecordFilter } from "../cleaning/record-filter.ts";
+import { respellRecords } from "../cleaning/respell.ts";
 import type { RawRecords } from "../input/scan/raw-records.ts";
 import { addAllExcluded } from "../input/source/exclusions.ts";
 import type { Layout, VisitRole } from "../input/source/roles.ts";
 import type { CodeCell } from "../input/values/code-cells.ts";
+import { respellersFor } from "../input/values/respell.ts";
 
 interface LineCounts {
   rows: number;
@@ -36,13 +38,15 @@ export interface Agreement {
 const READ_TOGETHER = ["sex", "setting", "outcome"] as const;
 
 export function surveyRecords(raw: RawRecords, lines: LineCounts, options: BuildOptions): Survey {
+  // Values go on as they were written, since each partition respells its own.
+  const written = READ_TOGETHER.map((role) => [role, raw.visit[role]?.dictionary.texts()]);
+  respellRecords(raw, options.layout ? respellersFor(options.layout, options.values) : {});
   removeEmptyColumns(raw);
   if (options.codeSystem === "none") delete raw.diagnosis.icd_version;
   const roles = Object.keys({ ...raw.visit, ...raw.diagnosis });
   const filter = new RecordFilter(raw, options.skipBadRows === true);
   dropUnidentified(raw, filter);
-  const values: Survey["values"] = {};
-  for (const role of READ_TOGETHER) values[role] = raw.visit[role]?.dictionary.texts();
+  const values: Survey["values"] = Object.fromEntries(written);
   for (const role of DATE_ROLES) values[role] = raw.visit[role] && [...doubtfulDates(raw.visit[role])];
   // The latest visit tells the century of a birth in '45.
   const isoDates = raw.visit.date?.dictionary.texts().filter((text) => /^\d{4}-\d\d-\d\d/.test(text)) ?? [];
@@ -81,7 +85,9 @@ export class SurveyTotal {
 
 function withRoles({ visit, diagnoses }: Layout, roles: string[]): Layout {
   const kept = <T extends object>(columns: T): T =>
-    Object.fromEntries(Object.entries(columns).filter(([role]) => roles.includes(role) || role === "code")) as T;
+    Object.fromEntries(
+      Object.entries(columns).filter(([role]) => roles.includes(role) || role.startsWith("code")),
+    ) as T;
   return { visit: kept(visit), diagnoses: diagnoses.map(kept) };
 }
 
@@ -89,7 +95,7 @@ function withRoles({ visit, diagnoses }: Layout, roles: string[]): Layout {
 export function agree({ roles, cells, values }: Survey, layout: Layout, options: BuildOptions): Agreement {
   const decisions = {
     codes: decideCodes(cells, codeHintsFor(options)),
-    dateOrders: decideDateOrders(values, options.dateOrder),
+    dateOrders: decideDateOrders(values, options),
   };
   return { decisions, layout: withRoles(layout, roles), values };
 }

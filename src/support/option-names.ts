@@ -41,7 +41,9 @@ export const asFlags: NameOption = (option) => {
   return Object.entries(option)
     .flatMap(([key, value]) => {
       if (typeof value === "boolean" || value === undefined) return value ? asFlags(key) : [];
-      const texts = isRecord(value) ? Object.entries(value).map((entry) => entry.join("=")) : [String(value)];
+      const pairs = (record: object): string[] =>
+        Object.entries(record).map(([name, each]) => (isRecord(each) ? `${name}:${pairs(each)}` : `${name}=${each}`));
+      const texts = isRecord(value) ? pairs(value) : [String(value)];
       return texts.map((text) => `${asFlags(key)} ${shellWord(text)}`);
     })
     .join(" ");

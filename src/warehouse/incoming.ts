@@ -11,8 +11,9 @@ import { located, scanSource } from "../input/read-records.ts";
 import { addExcluded, REASONS } from "../input/source/exclusions.ts";
 import type { ReadOptions } from "../input/source/options.ts";
 import type { SourceContext } from "../input/source/source.ts";
+import { respellersFor } from "../input/values/respell.ts";
 import type { Task } from "../support/task.ts";
-import { PARSERS, withIsoDates, withoutBadRows, withoutMissingIds } from "./values.ts";
+import { PARSERS, withIsoDates, withMeanings, withoutBadRows, withoutMissingIds } from "./values.ts";
 
 /** A source, read and ready to be stored. */
 export interface Incoming extends Pick<Warehouse, "hasOpaqueCodes" | "unordered"> {
@@ -66,9 +67,10 @@ export async function readIncoming(
   // Where there are no ids, all the source's columns are needed to suggest which may hold them.
   const hasIds = loaded.fields.has("patient_id") || loaded.fields.has("visit_id");
   const checked = hasIds ? { ...source, tables: [diagnosisTableOf(telltaleRows(loaded))] } : source;
+  const [{ layout }] = source.tables;
   const scanned = await scanSource(checked, context, options);
-  const { days } = await buildCohort(scanned.raw, { ...options, codeSystem, unordered: true }).catch(async (error) =>
-    Promise.reject(await located(error, scanned)),
+  const { days } = await buildCohort(scanned.raw, { ...options, codeSystem, layout, unordered: true }).catch(
+    async (error) => Promise.reject(await located(error, scanned)),
   );
   const excluded = { ...source.excluded };
   addExcluded(excluded, REASONS.badRow, (await context.checkRows())[REASONS.badRow] ?? 0);
@@ -76,8 +78,11 @@ export async function readIncoming(
   const kept = KEPT_PREFIX + normalName(context.stratum ?? "");
   const columns = Array.from(loaded.fields.keys(), (field) => (field === "stratum" ? kept : field));
   const sql = loaded.fields.has("stratum") ? `(SELECT * RENAME (stratum AS "${kept}") FROM ${loaded.sql})` : loaded.sql;
-  let records = await withoutMissingIds(context, { sql, columns });
-  records = await withIsoDates(context, records, options.dateOrder, days);
+  let records = await withoutMissingIds(
+    context,
+    await withMeanings(context, { sql, columns }, respellersFor(layout, options.values)),
+  );
+  records = await withIsoDates(context, records, days);
   if (context.skipBadRows) records = await withoutBadRows(context, records);
   const diagnoses = await countDiagnoses(context, records);
   if (context.skipBadRows)

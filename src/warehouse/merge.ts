@@ -26,13 +26,14 @@ function identifiesVisits(records: Records): boolean {
   return own.includes("visit_id") || (own.includes("patient_id") && own.length > 1);
 }
 
-/** A visit is known by its patient and its id, or, where it has no id, by its patient and its time. */
+/** A visit is known by its patient and its id, or, where it has no id, by its patient, its time and its setting. */
 function keySql(records: Records): string {
   const value = (column: string): string => (records.columns.includes(column) ? column : "NULL");
   const text = (...columns: string[]): string =>
     columns.map((column) => `coalesce(${value(column)}, '')`).join(" || chr(31) || ");
   if (!identifiesVisits(records)) return text("patient_id");
-  return `CASE WHEN ${value("visit_id")} IS NULL THEN ${text("patient_id", "date", "visit_order")} ELSE ${text("patient_id", "visit_id")} END`;
+  const { setting = [], withId = [] } = records.keyedBy ?? {};
+  return `CASE WHEN ${value("visit_id")} IS NULL THEN ${text("patient_id", "date", "visit_order", ...setting)} ELSE ${text("patient_id", "visit_id", ...withId)} END`;
 }
 
 export async function countVisits(session: Session, records: Records): Promise<number> {
@@ -46,7 +47,8 @@ export async function countVisits(session: Session, records: Records): Promise<n
 function visitsSql(records: Records, columns: string[]): string {
   const value = (column: string): string => (records.columns.includes(column) ? sqlName(column) : "NULL::VARCHAR");
   return `SELECT ${keySql(records)} AS key, sum(hash(${columns.map(value)})) AS digest, min(${value("patient_id")}) AS patient,
-    min(${value("visit_id")}) AS visit, coalesce(min(${value("date")}), sum(hash(code))::VARCHAR) AS mark
+    min(${value("visit_id")}) AS visit, coalesce(min(${value("date")}), sum(hash(code))::VARCHAR) AS mark,
+    left(min(${value("date")}), 10) AS day, lower(min(${value("setting")})) AS setting
     FROM ${records.sql} GROUP BY 1`;
 }
 
@@ -77,12 +79,37 @@ async function checkNothingIsLost(session: Session, stored: Records, incoming: R
   );
 }
 
+export type OnConflict = "replace" | "keep";
+
+/** Both, with the further columns by which their visits are told apart. */
+export function keyedAlike(stored: Records, incoming: Records, onConflict?: OnConflict): [Records, Records] {
+  const shared = (columns: string[]): string[] =>
+    columns.filter((column) => [stored, incoming].every((each) => each.columns.includes(column)));
+  const keyedBy = { setting: shared(["setting"]), withId: onConflict === "keep" ? shared(["date", "setting"]) : [] };
+  return [
+    { ...stored, keyedBy },
+    { ...incoming, keyedBy },
+  ];
+}
+
+/** Ids that start again each year, or in each department, would have one visit replace another. */
+async function refuseConflicts(session: Session): Promise<void> {
+  const [[conflicts]] = await session.rows(`SELECT count(*) FROM stored_visits AS was JOIN new_visits AS now USING (key)
+    WHERE was.day <> now.day OR was.setting <> now.setting`);
+  if (conflicts === "0") return;
+  throw new SequelaError(
+    (option) =>
+      `${counted(Number(conflicts), "visit")} came under an id that the warehouse has with another date or setting. If they are ` +
+      `corrections, add ${option({ onConflict: "replace" })}. If they are other visits, add ${option({ onConflict: "keep" })}.`,
+  );
+}
+
 /** Compares the visits of both, and leaves the tables that `mergedRecords` needs. */
 export async function compareVisits(
   session: Session,
   stored: Records,
   incoming: Records,
-  task: Task,
+  task: Task & { onConflict?: OnConflict },
 ): Promise<VisitChanges> {
   const columns = [...new Set([...stored.columns, ...incoming.columns])];
   await session.run(
@@ -90,6 +117,7 @@ export async function compareVisits(
     CREATE TEMP TABLE new_visits AS ${visitsSql(incoming, columns)}`,
     "Comparing",
   );
+  if (!task.onConflict) await refuseConflicts(session);
   await followMovedVisits(session, task);
   const [counts] = await session.rows(`SELECT count(*) FILTER (was.key IS NULL) AS added,
       count(*) FILTER (was.digest <> now.digest) AS replaced, count(*) FILTER (was.digest = now.digest) AS unchanged,
@@ -97,6 +125,17 @@ export async function compareVisits(
     FROM stored_visits AS was FULL JOIN new_visits AS now ON was.key = now.key`);
   const [added, replaced, unchanged, absent, moved] = counts.map(Number);
   return { added: added - moved, replaced: replaced + moved, unchanged, absent: absent - moved };
+}
+
+/**
+ * A patient who comes again with no date of death is alive, if they were seen after it or had it on a visit well before it.
+ * Else the source may give a death only with the stay in which it happened.
+ */
+function isDeathWithdrawn({ columns }: Records): string {
+  const isEarlyVisit = columns.includes("date")
+    ? "try_cast(was.death_date AS DATE) - try_cast(was.date AS DATE) > 90"
+    : "true";
+  return `now.patient_id IS NOT NULL AND now.death_date IS NULL AND (left(now.last_date, 10) > left(was.death_date, 10) OR ${isEarlyVisit})`;
 }
 
 /** A period of observation that comes again may end later than it did, and its stored visits must follow. */
@@ -134,10 +173,14 @@ export async function mergedRecords(
       if (periods && column === "observation_end") {
         return `CASE WHEN period.patient_id IS NULL THEN ${was} ELSE period.${column} END AS ${column}`;
       }
+      if (column === "death_date" && personal.includes(column) && stored.columns.includes(column)) {
+        return `CASE WHEN ${isDeathWithdrawn(incoming)} THEN NULL ELSE coalesce(now.${column}, ${was}) END AS ${column}`;
+      }
       return personal.includes(column) ? `coalesce(now.${column}, ${was}) AS ${column}` : was;
     },
   );
-  const people = `LEFT JOIN (SELECT patient_id, ${personal.map((column) => `max(${column}) AS ${column}`)}
+  const people = `LEFT JOIN (SELECT patient_id, ${personal.map((column) => `max(${column}) AS ${column}`)},
+    ${incoming.columns.includes("date") ? "max(date)" : "NULL::VARCHAR"} AS last_date
     FROM ${incoming.sql} GROUP BY 1) AS now ON now.patient_id = was.patient_id`;
   const kept = `SELECT * FROM ${stored.sql} WHERE ${keySql(stored)} NOT IN (SELECT key FROM new_visits UNION ALL SELECT key FROM moved)`;
   return `(SELECT ${values} FROM (${kept}) AS was ${personal.length > 0 ? people : ""}

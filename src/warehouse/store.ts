@@ -6,7 +6,7 @@ import { describeWarehouse, type Warehouse } from "../input/formats/warehouse/sc
 import type { SourceContext } from "../input/source/source.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Incoming } from "./incoming.ts";
-import { compareVisits, countVisits, mergedRecords, type VisitChanges } from "./merge.ts";
+import { compareVisits, countVisits, keyedAlike, mergedRecords, type OnConflict, type VisitChanges } from "./merge.ts";
 import { writeWarehouse } from "./write.ts";
 
 async function openWarehouse(session: Session, path: string): Promise<Warehouse | undefined> {
@@ -44,15 +44,17 @@ export async function storeMerged(
   incoming: Incoming,
   path: string,
   { session, task }: SourceContext,
+  onConflict?: OnConflict,
 ): Promise<VisitChanges> {
   const { database, columns, hasOpaqueCodes, unordered } = (await openWarehouse(session, path)) as Warehouse;
-  const stored = { sql: `(SELECT rowid AS position, * FROM ${database}.records)`, columns };
-  const changes = await compareVisits(session, stored, incoming.records, task);
+  const all = { sql: `(SELECT rowid AS position, * FROM ${database}.records)`, columns };
+  const [stored, arriving] = keyedAlike(all, incoming.records, onConflict);
+  const changes = await compareVisits(session, stored, arriving, { ...task, onConflict });
   if (incoming.hasOpaqueCodes && !hasOpaqueCodes) {
     task.onNotice?.(`These items are not ICD codes, so all in ${path} are now taken as plain text.`);
   }
   await writeWarehouse(session, path, {
-    records: await mergedRecords(session, stored, incoming.records, path),
+    records: await mergedRecords(session, stored, arriving, path),
     names: `SELECT code, icd_version, arg_max(name, age) AS name FROM (
         SELECT *, 0 AS age FROM ${database}.names UNION ALL SELECT *, 1 FROM ${incoming.names}) GROUP BY ALL ORDER BY ALL`,
     hasOpaqueCodes: hasOpaqueCodes || incoming.hasOpaqueCodes,

@@ -5,10 +5,11 @@ import type { Records } from "../input/formats/warehouse/schema.ts";
 import { DIAGNOSIS_ROLES, type Role } from "../input/source/roles.ts";
 import type { SourceContext } from "../input/source/source.ts";
 import { parseAge, parseAgeUnit } from "../input/values/age.ts";
-import { type DateOrder, parseDate, printDate } from "../input/values/date.ts";
+import { parseDate, printDate } from "../input/values/date.ts";
 import { parseIcdVersion, parseRank } from "../input/values/diagnosis.ts";
+import type { Respellers } from "../input/values/respell.ts";
 import { parseVisitOrder } from "../input/values/stay.ts";
-import { isMissing, isUnknown, parseOptionalNumber } from "../input/values/text.ts";
+import { isNoId, isUnknown, parseOptionalNumber } from "../input/values/text.ts";
 
 /** The roles whose values can be wrong. Each parser gives undefined for such a value. */
 export const PARSERS: Partial<Record<Role, (text: string) => unknown>> = {
@@ -39,17 +40,28 @@ async function respell(context: SourceContext, records: Records, column: string,
   return { ...records, sql };
 }
 
+/** What values mean is settled at each import, so that the warehouse needs no options to be read. */
+export async function withMeanings(context: SourceContext, given: Records, respellers: Respellers): Promise<Records> {
+  let records = given;
+  for (const column of given.columns) {
+    const meaningOf = respellers[roleOfField(column) as Role];
+    const values = meaningOf ? await distinctValues(context, given, column) : [];
+    records = await respell(
+      context,
+      records,
+      column,
+      values.map((text) => [text, meaningOf?.(text)]),
+    );
+  }
+  return records;
+}
+
 /** 03/04/2020 means what the other dates of its own import say, so that is settled before they mix with others. */
-export async function withIsoDates(
-  context: SourceContext,
-  given: Records,
-  order: DateOrder | undefined,
-  visitDays?: Int32Array,
-): Promise<Records> {
+export async function withIsoDates(context: SourceContext, given: Records, visitDays?: Int32Array): Promise<Records> {
   const roles = DATE_ROLES.filter((role) => given.columns.includes(role));
   const values: Record<string, string[]> = {};
   for (const role of roles) values[role] = await distinctValues(context, given, role, `${role} NOT LIKE '____-__-__%'`);
-  const orders = decideDateOrders(values, order);
+  const orders = decideDateOrders(values, context);
   let records = given;
   for (const role of roles.filter((each) => values[each].length > 0)) {
     const reading = dateReading(role, orders, visitDays && Float64Array.from(visitDays));
@@ -75,7 +87,7 @@ export async function withoutMissingIds(context: SourceContext, records: Records
     context,
     records,
     "visit_id",
-    words.filter(isMissing).map((word) => [word, null]),
+    words.filter(isNoId).map((word) => [word, null]),
   );
 }
 

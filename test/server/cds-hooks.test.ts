@@ -193,3 +193,27 @@ test("feedback is kept without anything written freely", async () => {
     { card: other, outcome: "accepted", time },
   ]);
 });
+
+describe("a history that the record system says is not whole", () => {
+  const outcome = (code) => ({ resourceType: "OperationOutcome", issue: [{ severity: "warning", code }] });
+
+  test.each(["suppressed", "too-costly"])(
+    "as %s gets a card that says so, with or without conditions",
+    async (code) => {
+      for (const view of [viewOf(outcome(code)), viewOf(outcome(code), condition("E11"), condition("I10"))]) {
+        const cards = await cardsFor(view);
+        expect(cards[0]).toMatchObject({ summary: expect.stringContaining("incomplete"), indicator: "warning" });
+        expect(cards.length).toBeLessThanOrEqual(3);
+      }
+    },
+  );
+
+  test("as merged into a record that cannot be fetched gets one too", async () => {
+    const view = viewOf(condition("E11"));
+    view.prefetch.patient = {
+      ...view.prefetch.patient,
+      link: [{ type: "replaced-by", other: { reference: "Patient/other" } }],
+    };
+    expect((await cardsFor(view))[0].detail).toContain("merged");
+  });
+});

@@ -23,7 +23,7 @@ function mappedNames(map: ColumnMap, role: Role): readonly string[] | undefined 
 /** Refuses a map that names a column that none of the tables has. */
 export function checkMap(map: ColumnMap, columns: readonly string[]): void {
   for (const role of Object.keys(map) as Role[]) {
-    const absent = mappedNames(map, role)?.find((name) => !columnNamed(columns, name));
+    const absent = mappedNames(map, role)?.find((name) => name !== "" && !columnNamed(columns, name));
     if (absent) {
       throw new SequelaError(
         (option) =>
@@ -49,8 +49,9 @@ class Columns {
   /** Undefined where the user said nothing that concerns this table. */
   mapped(role: Role): string[] | undefined {
     const names = mappedNames(this.#map, role);
-    const found = names?.flatMap((name) => columnNamed(this.#all, name) ?? []);
-    return found?.length || names?.length === 0 ? found : undefined;
+    // An empty name keeps the place of a code column that has none of this role.
+    const found = names?.flatMap((name) => (name === "" ? name : (columnNamed(this.#all, name) ?? [])));
+    return found?.some(Boolean) || names?.length === 0 ? found : undefined;
   }
 
   named(passes: (name: string) => boolean): string[] {
@@ -127,7 +128,7 @@ function findDiagnosisColumns(columns: Columns): Layout["diagnoses"] {
       codes.length === 1 || role === "icd_version" || mapped?.length === 1 ? columns.takeFor(role) : undefined;
     for (const [slot, diagnosis] of diagnoses.entries()) {
       const own = mapped ? mapped[slot] : numbered.get(numberedReadings(diagnosis.code)[0]?.number);
-      if (own ?? shared) diagnosis[role] = own ?? shared;
+      if (own || shared) diagnosis[role] = own || shared;
     }
   }
   return diagnoses;

@@ -3,12 +3,14 @@ import { possibleVersions } from "../../codes/icd.ts";
 import { type Session, sqlName, sqlPath, sqlText } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { withCommas } from "../../support/wording.ts";
+import { SAMPLE_ROWS } from "../columns/profile.ts";
 import type { SqlTable } from "../source/source.ts";
 import { isMissing } from "../values/text.ts";
 import { decodeText, detectFileEncoding, textChunks, UTF8, wholeLines, writeCopy } from "./encoding.ts";
 import { readHead } from "./file-kind.ts";
 import { withTotalsMarked } from "./footers.ts";
 import { distinctNames, filledCount, findDialect, splitRows } from "./header.ts";
+import { findLineFault, type LineFault } from "./line-check.ts";
 
 /** Enough for a header of some thousands of columns, and some rows. */
 const SAMPLE_BYTES = 2 ** 17;
@@ -38,6 +40,8 @@ export interface DelimitedFile extends SqlTable {
   titles: string[];
   /** The table in which DuckDB lists the lines that it could not parse. */
   rejects: string;
+  /** Starts to look for what DuckDB would drop unseen, if that has not begun, and gives the answer. */
+  lineFault(): Promise<LineFault | undefined>;
 }
 
 async function* withoutFirstLines(chunks: AsyncIterable<string>, lines: number): AsyncGenerator<string> {
@@ -100,7 +104,7 @@ export async function openDelimited(
   path: string,
   name: string,
   session: Session,
-  { repairs, encoding: given }: { repairs: Repairs; encoding?: string },
+  { repairs, encoding: given, trustsQuotes }: { repairs: Repairs; encoding?: string; trustsQuotes: boolean },
 ): Promise<DelimitedFile> {
   const head = await readHead(path, SAMPLE_BYTES);
   const encoding = given ?? (await detectFileEncoding(path, repairs.recode ? undefined : SAMPLE_BYTES));
@@ -147,6 +151,40 @@ export async function openDelimited(
   const scan = `read_csv(${sqlPath(read)}, ${Object.entries(settings).map(([key, value]) => `${key} = ${value}`)})`;
   // The end of a gzipped file cannot be reached without unpacking it all.
   const sql = head.gzipped && !needsCopy ? scan : await withTotalsMarked(scan, read, separator, columns);
-  const file: DelimitedFile = { name, columns, sql, path: read, separator, repairs, encoding, titles, rejects };
-  return Object.assign(file, { locate: (column: string, value: string) => findLine(file, column, value) });
+  const escaping = trustsQuotes || repairs.quoting === "none" ? undefined : (repairs.quoting ?? "doubled");
+  let fault: Promise<LineFault | undefined> | undefined;
+  const lineFault = (): Promise<LineFault | undefined> =>
+    (fault ??= findLineFault(
+      read,
+      { separator, columns: columns.length, longest: LONGEST_LINE_BYTES, escape: escaping },
+      session.options.signal,
+    ));
+  const firstRows = (): string[][] => {
+    const body = splitRows(
+      sample.slice(titles.reduce((length, title) => length + title.length + 1, 0)),
+      separator,
+      SAMPLE_ROWS,
+    );
+    const whole = body.slice(1, head.bytes.length === SAMPLE_BYTES ? -1 : undefined).map(({ cells }) => cells);
+    return whole.filter(
+      (cells) => filledCount(cells) > 1 && cells.length <= columns.length + 1 && cells[0] !== rows[header].cells[0],
+    );
+  };
+  const file: DelimitedFile = {
+    name,
+    columns,
+    sql,
+    path: read,
+    separator,
+    repairs,
+    encoding,
+    titles,
+    rejects,
+    lineFault,
+    firstRows,
+  };
+  return Object.assign(file, {
+    onScan: () => void lineFault().catch(() => {}),
+    locate: (column: string, value: string) => findLine(file, column, value),
+  });
 }

@@ -87,9 +87,9 @@ function regularity({ rows, header }: Dialect): number {
   const width = rows[header]?.cells.length ?? 0;
   if (width < 2) return 0;
   const body = rows.slice(header).filter(({ cells }) => filledCount(cells) > 0);
-  return (
-    (body.filter(({ cells }) => cells.length === width).length / body.length) * Math.min(body.length, 3) + width / 1000
-  );
+  // A header that has rows above it, and is itself like them, is likelier a row that happens to split so.
+  const regular = body.filter(({ cells }) => cells.length === width).length;
+  return (regular / (body.length + header / 2)) * Math.min(body.length, 3) + Math.min(width, 50) / 10_000;
 }
 
 /** Finds the separator and the header of delimited text, from its start. */
@@ -111,7 +111,18 @@ export function findDialect(text: string, isName: NameTest = isUsualName): Diale
   if (dialects.length === 1 && (declared || !isName(firstLine))) return dialects[0];
   const names = ({ rows, header }: Dialect): number =>
     regularity({ rows, header, separator: "" }) > 0 ? rows[header].cells.filter(isName).length : 0;
-  const [best] = dialects.sort((a, b) => names(b) - names(a) || regularity(b) - regularity(a));
+  // A value can be spelled like a name, but no wrong separator gives a first line of words and rows all as wide.
+  const isPerfect = ({ rows, header }: Dialect): number =>
+    Number(
+      header === 0 &&
+        rows.length > 5 &&
+        rows[0].cells.length > 1 &&
+        rows.every(({ cells }) => cells.length === rows[0].cells.length),
+    );
+  const isRagged = (dialect: Dialect): number => Number(regularity(dialect) < 1.5 && dialects.some(isPerfect));
+  const [best] = dialects.toSorted(
+    (a, b) => isRagged(a) - isRagged(b) || names(b) - names(a) || regularity(b) - regularity(a),
+  );
   const [first] = best.rows;
   if (names(best) > 0 || first?.cells.length !== 1 || !isName(first.cells[0])) return best;
   return { separator: "\t", rows: splitRows(sample, "\t", SAMPLE_ROWS), header: 0 };

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Session, sqlName, sqlPath } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
+import { worded } from "../../support/option-names.ts";
 import { addAllExcluded } from "../source/exclusions.ts";
 import type { FileOptions } from "../source/options.ts";
 import type { SqlTable } from "../source/source.ts";
@@ -58,7 +59,9 @@ export class OpenFiles {
     if (kind !== "text")
       throw new SequelaError(`${name} is not a table that Sequela can read. Save it as CSV or Parquet.`);
     const encoding = this.#options.encoding?.replace(/^utf-?8$/i, UTF8);
-    const file = await openDelimited(path, name, session, { repairs: this.#repairs.get(name) ?? {}, encoding });
+    const { quotes } = this.#options;
+    const repairs = { ...(quotes === "none" && { quoting: quotes }), ...this.#repairs.get(name) };
+    const file = await openDelimited(path, name, session, { repairs, encoding, trustsQuotes: quotes === "strict" });
     this.#delimited.push(file);
     return file;
   }
@@ -89,6 +92,16 @@ export class OpenFiles {
 
   /** What to throw in place of an error that DuckDB raised over these files. */
   explain(error: unknown): unknown {
+    const guessed = this.#options.encoding
+      ? undefined
+      : this.#delimited.find(({ encoding }) => !encoding.startsWith("UTF"));
+    if (error instanceof SequelaError && guessed?.columns.some((column) => /[^ -~]/.test(column))) {
+      const { wording } = error;
+      error.reword(
+        (option) =>
+          `${worded(wording, option)} (It was read as ${guessed.encoding}. If that is wrong, give ${option("encoding")}.)`,
+      );
+    }
     if (error instanceof SequelaError || !(error instanceof Error)) return error;
     const [, cause] = /^(?:IO|Invalid Input|Conversion|Invalid|Permission) Error: (.*)/.exec(error.message) ?? [];
     if (cause === undefined) return error;

@@ -2,12 +2,13 @@ import type { Session } from "../../duckdb/session.ts";
 import { SequelaError } from "../../support/errors.ts";
 import type { NameOption } from "../../support/option-names.ts";
 import { counted } from "../../support/wording.ts";
-import { numberedReadings } from "../columns/column-names.ts";
+import { startOfNumberedEnd } from "../columns/column-names.ts";
 import { addExcluded, REASONS } from "../source/exclusions.ts";
 import { type DelimitedFile, LONGEST_LINE_BYTES, MOST_REJECTS, type Repairs } from "./delimited.ts";
 import { unpackedChunks } from "./file-kind.ts";
 import { lastLines } from "./footers.ts";
 import { splitRows } from "./header.ts";
+import type { LineFault } from "./line-check.ts";
 import { isDecoration, isRemark } from "./stray-lines.ts";
 
 const NEWLINE = 10;
@@ -21,12 +22,12 @@ interface Reject {
   cells: string[];
 }
 
-async function loadRejects(file: DelimitedFile, session: Session): Promise<Reject[]> {
+async function loadRejects(file: DelimitedFile, session: Session): Promise<Reject[] | undefined> {
   // A file that was opened and never scanned has no such table.
   const any = await session.hasRows(`FROM ${file.rejects} LIMIT 1`).catch((error: Error) => {
     if (!error.message.startsWith("Catalog Error")) throw error;
   });
-  if (!any) return [];
+  if (!any) return any === undefined ? undefined : [];
   const rows = await session.rows(
     `SELECT max(error_type), max(csv_line), line_byte_position, count(*) FROM ${file.rejects} GROUP BY line_byte_position ORDER BY 3`,
   );
@@ -42,11 +43,6 @@ async function loadRejects(file: DelimitedFile, session: Session): Promise<Rejec
     rejects.push({ kind: kind ?? "", text, byte: Number(byte), cells: row?.cells ?? [text] });
   }
   return rejects;
-}
-
-/** Where the numbered columns at the end of a wide table start. */
-function startOfNumberedEnd(columns: string[]): number {
-  return columns.findLastIndex((column) => numberedReadings(column).length === 0) + 1;
 }
 
 function repairFor(rejects: Reject[], { repairs, separator, columns }: DelimitedFile): Repairs | undefined {
@@ -71,7 +67,7 @@ async function withoutFooter(rejects: Reject[], path: string): Promise<Reject[]>
 }
 
 /** DuckDB numbers rows, and a row may have several lines. */
-async function lineNumber(file: DelimitedFile, { byte, text }: Reject): Promise<number> {
+async function lineNumber(file: DelimitedFile, { byte, text }: Pick<Reject, "byte" | "text">): Promise<number> {
   let line = file.titles.length + 1;
   let offset = 0;
   for await (const chunk of unpackedChunks(file.path)) {
@@ -96,6 +92,17 @@ function causeOf({ kind, cells }: Reject, { columns, separator }: DelimitedFile,
   return `it is longer than ${LONGEST_LINE_BYTES / 1e6} MB`;
 }
 
+async function refusalFor({ kind, byte }: LineFault, file: DelimitedFile): Promise<SequelaError> {
+  const where = `${file.name}, line ${await lineNumber(file, { byte, text: "" })}`;
+  if (kind === "too long")
+    return new SequelaError(`${where}: it is longer than ${LONGEST_LINE_BYTES / 1e6} MB. Shorten or remove it.`);
+  return new SequelaError(
+    (option) =>
+      `${where}: a double quote opens a value whose lines look like whole rows. If it is a stray one, remove it or add ` +
+      `${option({ quotes: "none" })}. If the value is right, add ${option({ quotes: "strict" })}.`,
+  );
+}
+
 /**
  * Accounts for the lines of a scanned file that are not rows of its table. Gives their counts by reason, or what the
  * file needs before it is read again; throws at a row that cannot be parsed, unless told to skip those.
@@ -106,8 +113,13 @@ export async function checkRejects(
   skipBadRows: boolean,
 ): Promise<{ excluded: Record<string, number>; repair?: Repairs }> {
   const excluded: Record<string, number> = {};
+  const scanned = await loadRejects(file, session);
+  const fault = scanned && (await file.lineFault());
+  // Tab-separated files are seldom quoted.
+  if (fault?.kind === "swallowed rows" && file.separator === "\t") return { excluded, repair: { quoting: "none" } };
+  if (fault) throw await refusalFor(fault, file);
   const titles = file.titles.map((title) => title.trimEnd()).filter((title) => !isDecoration(title));
-  const rejects = (await loadRejects(file, session)).filter(({ text }) => text.trim() !== "");
+  const rejects = (scanned ?? []).filter(({ text }) => text.trim() !== "");
   const strays = rejects.filter(({ text }) => !isDecoration(text) && !titles.includes(text));
   const bad = await withoutFooter(strays, file.path);
   const repair = repairFor(bad, file);

@@ -16,8 +16,8 @@ export interface CatalogTable {
   /** A database holds views, copies and much else besides, so less is taken for granted there than of files. */
   inDatabase?: boolean;
   columns(): Promise<string[]>;
-  /** Its rows, with at least these columns. */
-  open(columns: string[]): Promise<SqlTable>;
+  /** Its rows, with at least these columns. With `most`, the first so many will do. */
+  open(columns: string[], most?: number): Promise<SqlTable>;
 }
 
 /** The reader of one format: gives undefined unless the tables are in that format. */

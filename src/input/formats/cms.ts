@@ -21,8 +21,9 @@ const PERSON = {
 };
 
 /** By NCH claim type. A stay in a skilled nursing facility counts as inpatient. */
+const STAYS = [20, 30, 60, 61, 62, 63, 64];
 const SETTING = labelled("nch_clm_type_cd", {
-  inpatient: [20, 30, 60, 61, 62, 63, 64],
+  inpatient: STAYS,
   outpatient: [10, 40, 50, 71, 72, 81, 82],
 });
 
@@ -77,7 +78,16 @@ function claimFields(columns: string[]): Fields {
   return {
     ...PERSON,
     visit_id: "clm_id",
-    date: dates.length > 1 ? derived(dates, (...values) => `coalesce(${values})`) : dates[0],
+    date: derived([...dates, ...["nch_clm_type_cd"].filter(has)], (...values) => {
+      const type = values[dates.length];
+      // On a home health claim, the date of admission is the start of care, which may be years earlier.
+      const dated = dates.map((column, i) =>
+        column === "clm_admsn_dt" && type && dates.length > 1
+          ? `CASE WHEN ${type} IN (${STAYS.map((each) => `'${each}'`)}) THEN ${values[i]} END`
+          : values[i],
+      );
+      return `coalesce(${[...dated, "NULL"]})`;
+    }),
     discharge_date: "nch_bene_dschrg_dt",
     setting: has("nch_clm_type_cd")
       ? SETTING

@@ -1,8 +1,12 @@
 import { SequelaError } from "../../support/errors.ts";
 import { firstFew } from "../../support/wording.ts";
 import { normalName } from "../columns/column-names.ts";
+import type { LayoutOptions } from "../columns/layout.ts";
 import { findLayout, findVisitColumns } from "../columns/layout.ts";
-import type { Layout } from "../source/roles.ts";
+import { needsSample, planColumns } from "../columns/plan.ts";
+import { sampleOf } from "../columns/plan-table.ts";
+import { SAMPLE_ROWS, type Sample } from "../columns/profile.ts";
+import type { ColumnMap, Layout } from "../source/roles.ts";
 import type { DiagnosisTable, Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findColumn } from "./catalog.ts";
 import { type Fields, load, loadNames, type Part } from "./fields.ts";
@@ -23,13 +27,51 @@ interface Survey {
 
 const PATIENT_FIELDS = ["patient_id", "sex", "birth_date", "death_date", "age", "age_unit", "stratum"] as const;
 
-async function survey(table: CatalogTable, { map, stratum }: SourceContext): Promise<Survey> {
-  const columns = await table.columns();
-  const options = { map, stratum };
-  const lacksMappedCodes = [map.code ?? []].flat().some((wanted) => !findColumn(columns, wanted));
+/** A table's own part of the user's map. A role that the map gives to a column of another table is not this one's. */
+function mapFor(columns: string[], map: ColumnMap): ColumnMap {
+  const isElsewhere = (role: string, names: string[]): boolean =>
+    role !== "code" && !role.endsWith("_id") && !names.some((name) => findColumn(columns, name));
+  return Object.fromEntries(
+    Object.entries(map).map(([role, names]) => [role, isElsewhere(role, [names].flat()) ? [] : names]),
+  );
+}
+
+function surveyOf(table: CatalogTable, columns: string[], options: LayoutOptions & { map: ColumnMap }): Survey {
+  const lacksMappedCodes = [options.map.code ?? []].flat().some((wanted) => !findColumn(columns, wanted));
   const layout = lacksMappedCodes ? undefined : findLayout(columns, options);
   const visit = layout?.visit ?? findVisitColumns(columns, options);
   return { table, kind: kindOfTitle(table.title), columns, visit, layout };
+}
+
+async function survey(table: CatalogTable, { map, stratum }: SourceContext): Promise<Survey> {
+  const columns = await table.columns();
+  return surveyOf(table, columns, { map: mapFor(columns, map), stratum });
+}
+
+async function sampleOfTable({ table, columns }: Survey, { session }: SourceContext): Promise<Sample> {
+  return sampleOf(await table.open(columns, SAMPLE_ROWS), session);
+}
+
+/** The survey of a table that will be read, with what its first rows add. */
+async function lookInto(
+  each: Survey,
+  context: SourceContext,
+  { isJoined = true, holdsCodes = true } = {},
+): Promise<Survey> {
+  const { table, columns } = each;
+  const options = { map: mapFor(columns, context.map), stratum: context.stratum };
+  if (!needsSample(columns, options)) return each;
+  const codeSystem = holdsCodes ? context.codeSystem : "none";
+  const map = planColumns(table.name, await sampleOfTable(each, context), {
+    ...options,
+    ...context.task,
+    codeSystem,
+    isJoined,
+  });
+  if (Array.isArray(map.date) && map.date.length > 1) {
+    throw new SequelaError(`${table.name} has a date for each code. Save it as a file of its own, and give that.`);
+  }
+  return surveyOf(table, columns, { ...options, map });
 }
 
 const shapeOf = ({ columns }: Survey): string => columns.map(normalName).sort().join();
@@ -76,16 +118,45 @@ function keyOf(
   return sameName ?? (isItsOwn && isReference ? (id ?? usual) : (usual ?? (isItsOwn ? id : undefined)));
 }
 
+/** Whether no key comes twice in a table's first rows, as in a table of visits and not in one of their measurements. */
+function hasRowForEach({ columns, rows }: Sample, keys: (string | undefined)[]): boolean {
+  const places = keys.flatMap((key) => (key ? columns.indexOf(key) : []));
+  return new Set(rows.map((row) => places.map((place) => row[place]).join())).size === rows.length;
+}
+
 /** Tables that the title or the user points to; else, outside a database, an untitled one that alone would fit. */
-function chooseSides(candidates: Survey[], kind: TableKind, fits: (survey: Survey) => boolean): Survey[] {
-  const fitting = candidates.filter((each) => each.kind === kind || (!each.kind && !each.layout && fits(each)));
-  const pointed = fitting.filter((each) => each.table.depth === 0 || (each.kind === kind && fits(each)));
+async function chooseSides(
+  candidates: Survey[],
+  kind: TableKind,
+  fits: (survey: Survey) => boolean,
+  context: SourceContext,
+): Promise<Survey[]> {
+  const mapped = Object.entries(context.map).flatMap(([role, names]) => (role.endsWith("_id") ? [] : names));
+  const isMapped = ({ columns }: Survey): boolean => mapped.some((name) => findColumn(columns, name));
+  const fitting = candidates.filter(
+    (each) => each.kind === kind || ((!each.kind || isMapped(each)) && !each.layout && fits(each)),
+  );
+  const pointed = fitting.filter(
+    (each) => each.table.depth === 0 || ((each.kind === kind || isMapped(each)) && fits(each)),
+  );
   if (pointed.length > 0) return pointed;
-  const untitled = fitting.filter((each) => fits(each) && !each.table.inDatabase);
+  let untitled = fitting.filter((each) => fits(each) && !each.table.inDatabase);
+  if (new Set(untitled.map(shapeOf)).size > 1) {
+    const samples = await Promise.all(untitled.map((each) => sampleOfTable(each, context)));
+    untitled = untitled.filter(
+      ({ visit }, i) => visit.date && hasRowForEach(samples[i], [visit.patient_id, visit.visit_id]),
+    );
+  }
   return new Set(untitled.map(shapeOf)).size === 1 ? untitled : [];
 }
 
-function sidesOf(all: Survey[], { visit: own }: Survey): Record<"visits" | "patients" | "periods", Part[]> {
+async function sidesOf(
+  all: Survey[],
+  { visit: own }: Survey,
+  context: SourceContext,
+): Promise<Record<"visits" | "patients" | "periods", Part[]>> {
+  const lookIntoAll = (surveys: Survey[]): Promise<Survey[]> =>
+    Promise.all(surveys.map((each) => lookInto(each, context, { holdsCodes: false })));
   const withPeriods = all.filter(({ visit }) => !visit.visit_id && PERIOD_FIELDS.some((field) => visit[field]));
   const others = all.filter(
     (each) => !withPeriods.includes(each) || PATIENT_FIELDS.slice(1).some((field) => each.visit[field]),
@@ -95,20 +166,28 @@ function sidesOf(all: Survey[], { visit: own }: Survey): Record<"visits" | "pati
     visit_id: keyOf(each, "visit_id", own.visit_id),
     patient_id: keyOf(each, "patient_id", own.patient_id),
   });
-  const visits = chooseSides(others, "visits", (each) =>
-    Boolean((own.visit_id && visitFields(each).visit_id) || (own.visit_order && each.visit.visit_order)),
+  // Where the diagnoses name only their stay, as in eICU, a table called "patient" has a row for each stay.
+  const isOfStays = ({ kind, visit }: Survey): boolean =>
+    kind === "patients" && !own.patient_id && !!own.visit_id && visit.visit_id === own.visit_id;
+  const chosenVisits = await chooseSides(
+    others.map((each): Survey => (isOfStays(each) ? { ...each, kind: "visits" } : each)),
+    "visits",
+    (each) => Boolean((own.visit_id && visitFields(each).visit_id) || (own.visit_order && each.visit.visit_order)),
+    context,
   );
+  const visits = own.date ? chosenVisits : await lookIntoAll(chosenVisits);
   const patientId = own.patient_id ?? visits[0]?.visit.patient_id;
   const patientFields = (each: Survey): Fields => ({
     ...Object.fromEntries(PATIENT_FIELDS.map((field) => [field, each.visit[field]])),
     patient_id: keyOf(each, "patient_id", patientId),
   });
-  const patients = chooseSides(
-    others.filter((each) => !visits.includes(each)),
+  const patients = await chooseSides(
+    others.filter((each) => !visits.some(({ table }) => table === each.table)),
     "patients",
     (each) =>
       Boolean(patientId && patientFields(each).patient_id) &&
       Object.values(patientFields(each)).filter(Boolean).length > 1,
+    context,
   );
   return {
     visits: visits.map((each) => ({ table: each.table, fields: visitFields(each) })),
@@ -123,28 +202,40 @@ function sidesOf(all: Survey[], { visit: own }: Survey): Record<"visits" | "pati
 
 /** A hospital's own tables: one of diagnoses, or several alike, and any of visits, patients and the names of codes. */
 export async function readHospitalTables(catalog: CatalogTable[], context: SourceContext): Promise<Source | undefined> {
+  // A lone table is planned as any file is.
+  if (catalog.length === 1 && !catalog[0].inDatabase) return undefined;
   const surveys: Survey[] = [];
   for (const table of catalog) {
     const isAside = catalog.length > 1 && table.depth > 0 && kindOfTitle(table.title) === "other";
     if (!isAside) surveys.push(await survey(table, context));
   }
-  const chosen = chooseDiagnoses(surveys);
-  if (chosen.length === 0) return undefined;
+  if (!surveys.some((each) => each.layout && !isDictionary(each))) {
+    // No header names its codes, so the values must show which table has them.
+    for (const [i, each] of surveys.entries()) {
+      if (!each.table.inDatabase || each.kind === "diagnoses" || each.table.depth === 0)
+        surveys[i] = await lookInto(each, context, { isJoined: surveys.length > 1 });
+    }
+  }
+  const named = chooseDiagnoses(surveys);
+  if (named.length === 0) return undefined;
   const others = surveys.filter(
-    (each) => !chosen.includes(each) && (each.kind || each.table.depth <= chosen[0].table.depth),
+    (each) => !named.includes(each) && (each.kind || each.table.depth <= named[0].table.depth),
   );
+  const chosen: Survey[] = [];
+  for (const each of named) chosen.push(await lookInto(each, context, { isJoined: others.length > 0 }));
   const dictionaries = others.filter((each) => isDictionary(each) && each.kind !== "other");
-  const sides = sidesOf(
+  const sides = await sidesOf(
     others.filter((each) => !dictionaries.includes(each)),
     chosen[0],
+    context,
   );
   const parts = chosen.map(({ table, layout }) => ({ table, fields: fieldsOfLayout(layout as Layout) }));
   const tables: DiagnosisTable[] = [];
   if (Object.values(sides).flat().length > 0) {
     tables.push(await joinTables(context, await load(context, parts), sides));
   } else {
-    // With no layout given, a column that the user named and that is not there gets its usual message.
-    for (const { table, fields } of parts) tables.push(await table.open(Object.values(fields)));
+    for (const [i, { table, fields }] of parts.entries())
+      tables.push({ ...(await table.open(Object.values(fields))), layout: chosen[i].layout });
   }
   const names = await loadNames(
     context,

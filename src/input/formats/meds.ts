@@ -18,8 +18,8 @@ const ICD_CODE = /(?:^|[/'" [])ICD[-_/]*(9|10)(?:-?(?:CM|CN|GM))?\/+([^/,'"\]]+)
 const PROCEDURE = /^(PROC|ICD\d*_?(PROC|PCS))/i;
 const LABELLED_DIAGNOSIS = /^(?:DIAGNOS[EI]S|CONDITION)\/+(?:SNOMED(?:_?CT)?\/+)?(.+)$/i;
 const SNOMED_CODE = /^SNOMED(?:_?CT)?\/+(\d+)$/i;
-const SEX = "(?i)^(?:gender|sex)/+(.+)$";
-const PERSONAL = `code IN ('MEDS_BIRTH', 'MEDS_DEATH') OR regexp_matches(code, '${SEX}')`;
+const SEX = "(?i)^(?:[^/]*_)?(?:gender|sex)/+(.+)$";
+const PERSONAL = `regexp_matches(code, '^MEDS_(BIRTH|DEATH)(/|$)') OR regexp_matches(code, '${SEX}')`;
 
 type Metadata = Map<unknown, { name?: string; parents?: string }>;
 
@@ -96,8 +96,8 @@ export async function readMeds(catalog: CatalogTable[], context: SourceContext):
   );
   const events = await load(context, parts, `code IN (FROM ${wanted}) OR ${PERSONAL}`);
   const date = fieldSql(events, "date");
-  const people = `(SELECT patient_id, min(${date}) FILTER (code = 'MEDS_BIRTH') AS born,
-    max(${date}) FILTER (code = 'MEDS_DEATH') AS died, min(nullif(regexp_extract(code, '${SEX}', 1), '')) AS gender
+  const people = `(SELECT patient_id, min(${date}) FILTER (prefix(code, 'MEDS_BIRTH')) AS born,
+    max(${date}) FILTER (prefix(code, 'MEDS_DEATH')) AS died, min(nullif(regexp_extract(code, '${SEX}', 1), '')) AS gender
     FROM ${events.sql} WHERE ${PERSONAL} GROUP BY patient_id)`;
   const described = withValues(
     await recode(context, events, ["code"], recodings),

@@ -2,6 +2,7 @@ import { possibleVersions } from "../../codes/icd.ts";
 import type { IcdVersion } from "../../codes/vocabulary.ts";
 import { REASONS } from "../source/exclusions.ts";
 import type { Source, SourceContext } from "../source/source.ts";
+import { isReadCode } from "../values/look-alikes.ts";
 import type { CatalogTable } from "./catalog.ts";
 import { fieldSql, type Loaded, load } from "./fields.ts";
 import { type Recoding, recode } from "./recode.ts";
@@ -63,6 +64,15 @@ function standardOf({ value, standard, standardId }: Recorded): Recoding | undef
 /** Distinct values vote, not rows, since one charted observation can outnumber all diagnoses. Words count for little. */
 function isCodedInIcd(recorded: Recorded[]): boolean {
   const votes = new Map(recorded.map((each) => [each.value ?? each.source?.code ?? each.standardId, icdOf(each)]));
+  if (
+    4 *
+      votes
+        .keys()
+        .filter((value) => isReadCode(value ?? ""))
+        .toArray().length >
+    votes.size
+  )
+    return false;
   let balance = 0;
   for (const [value, icd] of votes) balance += icd ? 1 : value?.includes(" ") ? -0.1 : -1;
   return balance >= 0;

@@ -1,3 +1,4 @@
+import { REASONS } from "../source/exclusions.ts";
 import type { Source, SourceContext } from "../source/source.ts";
 import { type CatalogTable, findTables } from "./catalog.ts";
 import { fieldSql, labelled, load, partsOf } from "./fields.ts";
@@ -19,8 +20,10 @@ const CONDITION = {
   concept: "condition_concept_id",
   source_concept: "condition_source_concept_id",
   code: "condition_source_value",
-  // A primary diagnosis is marked by its status concept, or in older data by its type concept.
-  rank_by_status: labelled("condition_status_concept_id", { 1: [32901, 32902, 32903] }),
+  // A primary diagnosis is marked by its status concept, or in older data by its type concept. That at admission yields to that at discharge.
+  rank_by_status: labelled("condition_status_concept_id", { 1: [32902, 32903], 1.5: [32901] }),
+  // Preliminary, or still to be diagnosed by a procedure.
+  unconfirmed: labelled("condition_status_concept_id", { yes: [32892, 32899, 4033240] }),
   rank_by_type: labelled("condition_type_concept_id", { 1: [44786627, 38000183, 38000184, 38000199, 38000200] }),
 };
 
@@ -54,7 +57,9 @@ const PERIOD = {
 export async function readOmop(catalog: CatalogTable[], context: SourceContext): Promise<Source | undefined> {
   const tables = await findTables(catalog, CONDITIONS);
   if (tables.length === 0) return undefined;
-  const conditions = await load(context, await partsOf(tables, CONDITION, context));
+  const all = await load(context, await partsOf(tables, CONDITION, context));
+  const [[unconfirmed]] = await context.session.rows(`SELECT count(${fieldSql(all, "unconfirmed")}) FROM ${all.sql}`);
+  const conditions = unconfirmed === "0" ? all : { ...all, sql: `(FROM ${all.sql} WHERE unconfirmed IS NULL)` };
   const rank = `coalesce(${fieldSql(conditions, "rank_by_status")}, ${fieldSql(conditions, "rank_by_type")}, '2')`;
   const ranked = await withRanksIfUsual(context, conditions, rank);
   const { diagnoses, ...coding } = context.map.code
@@ -71,5 +76,6 @@ export async function readOmop(catalog: CatalogTable[], context: SourceContext):
     },
     { unordered: true },
   );
-  return { format: "OMOP CDM", tables: [table], unordered: true, ...coding };
+  const excluded = { ...("excluded" in coding && coding.excluded), [REASONS.unconfirmed]: Number(unconfirmed) };
+  return { format: "OMOP CDM", tables: [table], unordered: true, ...coding, excluded };
 }

@@ -5,7 +5,7 @@ import { type Loaded, withValues } from "./fields.ts";
 export async function withRanksIfUsual({ session }: SourceContext, diagnoses: Loaded, rank: string): Promise<Loaded> {
   if (diagnoses.fields.has("rank") || !diagnoses.fields.has("visit_id")) return diagnoses;
   const [[isUsual]] = await session.rows(
-    `SELECT count(*) FILTER (${rank} = '1') * 2 > count(DISTINCT (patient_id, visit_id)) FROM ${diagnoses.sql}`,
+    `SELECT count(*) FILTER (${rank} IN ('1', '1.5')) * 2 > count(DISTINCT (patient_id, visit_id)) FROM ${diagnoses.sql}`,
   );
   return isUsual === "true" ? withValues(diagnoses, { rank }) : diagnoses;
 }

@@ -15,7 +15,7 @@ async function otherSpellings(context: SourceContext, dates: string): Promise<st
   const texts = rows.map(([text]) => String(text));
   const order = context.dateOrder ?? (texts.some((text) => dateOrderOf(text) === "mdy") ? "mdy" : "dmy");
   const days = texts.flatMap((text) => {
-    const day = Math.floor(parseDate(text, { order }) ?? Number.NaN);
+    const day = Math.floor(parseDate(text, { order, origin: context.dateOrigin }) ?? Number.NaN);
     return Number.isNaN(day) ? [] : [[text, String(day)]];
   });
   return stageRows(context, ["spelling", "day"], days);

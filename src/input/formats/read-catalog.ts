@@ -40,9 +40,9 @@ export async function readCatalog(offered: CatalogTable[], name: string, context
   const used = new Map<string, CatalogTable>();
   const catalog = askedFor(offered, context.table).map((table) => ({
     ...table,
-    open(columns: string[]) {
-      used.set(table.name, table);
-      return table.open(columns);
+    open(columns: string[], most?: number) {
+      if (most === undefined) used.set(table.name, table);
+      return table.open(columns, most);
     },
   }));
   const standard = await readFormat(catalog, context);

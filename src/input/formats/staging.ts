@@ -2,7 +2,9 @@ import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { sqlPath, sqlText } from "../../duckdb/session.ts";
+import { SequelaError } from "../../support/errors.ts";
 import { checkpoint } from "../../support/task.ts";
+import { LONGEST_LINE_BYTES } from "../files/delimited.ts";
 import type { SourceContext, SqlTable } from "../source/source.ts";
 
 export type Cell = string | null | undefined;
@@ -26,7 +28,10 @@ function csvCell(cell: Cell): Cell {
 
 /** One row of a private file that only Sequela reads back. Unlike in an export, no cell is altered. */
 export function csvLine(cells: readonly Cell[]): string {
-  return `${(cells.some(needsQuotes) ? cells.map(csvCell) : cells).join()}\n`;
+  const line = `${(cells.some(needsQuotes) ? cells.map(csvCell) : cells).join()}\n`;
+  // DuckDB would drop a longer line without a word.
+  if (line.length < LONGEST_LINE_BYTES / 3 || Buffer.byteLength(line) < LONGEST_LINE_BYTES) return line;
+  throw new SequelaError(`A record is longer than ${LONGEST_LINE_BYTES / 1e6} MB. Export it without its long texts.`);
 }
 
 /** Rows as CSV, in pieces large enough to be written quickly. */

@@ -7,7 +7,7 @@ const OTHER =
 
 /** These go by the title's last word: `patient_visits` holds visits, and `patient_addresses` neither. */
 const VISITS =
-  /\b(visit|encounter|admission|stay|episode|hospitali[sz]ation|discharge|visita|ingreso|episodio|consulta)s?$|就诊|住院|门诊/;
+  /\b(visit|encounter|admission|(?:ed|icu)?stay|episode|hospitali[sz]ation|discharge|visita|ingreso|episodio|consulta)s?$|就诊|住院|门诊/;
 const PATIENTS = /\b(patient|person|people|demographic|subject|member|paciente|persona)s?$|患者|病人/;
 const FILLERS =
   /\b(export|extract|table|tbl|data|dim|fact|info|list|master|records?|details?|sample|final|copy|part|v)\b/g;

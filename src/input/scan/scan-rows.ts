@@ -1,5 +1,6 @@
 import { SequelaError } from "../../support/errors.ts";
 import { checkpoint, type Task } from "../../support/task.ts";
+import type { Sample } from "../columns/profile.ts";
 import { BATCH_ROWS, type BatchSink } from "./collector.ts";
 
 /** One row of a table, by column name. An array of codes is several diagnoses. */
@@ -94,4 +95,32 @@ export async function scanRecords(
   }
   writer?.flush();
   return withoutCodes;
+}
+
+/** The first records as a table, and all of them to be read once more. */
+export async function sampleRecords(all: Records, most: number): Promise<{ sample: Sample; records: Records }> {
+  const iterator = Symbol.iterator in all ? all[Symbol.iterator]() : all[Symbol.asyncIterator]();
+  const first: Record<string, unknown>[] = [];
+  while (first.length < most) {
+    const { done, value } = await iterator.next();
+    if (done) break;
+    checkRecord(value);
+    // A source may hand over one object again and again, with other values.
+    first.push({ ...value });
+  }
+  const columns = [...new Set(first.flatMap(Object.keys))];
+  const isText = (value: unknown): boolean =>
+    [value].flat().every((each) => Object(each) !== each || each instanceof Date);
+  const textOf = (value: unknown): string => (isText(value) ? cellText(value, "") : "");
+  const sample = { columns, rows: first.map((record) => columns.map((column) => textOf(record[column]))) };
+  if (Array.isArray(all)) return { sample, records: all };
+  function* syncRecords(): Generator<InputRecord> {
+    yield* first;
+    yield* Iterator.from(iterator as Iterator<InputRecord>);
+  }
+  async function* records(): AsyncGenerator<InputRecord> {
+    yield* first;
+    yield* { [Symbol.asyncIterator]: () => iterator as AsyncIterator<InputRecord> };
+  }
+  return { sample, records: Symbol.iterator in all ? syncRecords() : records() };
 }

@@ -55,6 +55,7 @@ function integersOf(duckdb: typeof Bindings, result: Bindings.Result): number[] 
 export async function scanSql(session: Session, table: SqlTable, layout: Layout, collector: Collector): Promise<void> {
   const duckdb = bindings();
   const sink = collector.open(layout);
+  table.onScan?.();
   const batchesBefore = collector.batchCount;
   const foresee = foreseeReading(collector.extent, session.options.memoryLimit);
   // DuckDB weighs the parts of a compound query by guesswork.

@@ -2,9 +2,10 @@ import * as z from "zod/mini";
 import type { Coding } from "../../codes/vocabulary.ts";
 import { RESOURCE_OPTIONS } from "../../options/common.ts";
 import { optionGroup, type Parsed } from "../../options/declare.ts";
+import { SETTINGS_OPTIONS } from "../../options/settings.ts";
 import { choice, holding, list, SWITCH, text, toList, wholeNumber } from "../../options/values.ts";
 import { SequelaError } from "../../support/errors.ts";
-import { type ColumnMap, ROLES, type Role, VISIT_ROLES } from "./roles.ts";
+import { type ColumnMap, ROLES, type Role, type ValueMap, VISIT_ROLES } from "./roles.ts";
 
 // None of these has a default here: whether one was given matters to the reader, and to a cohort that is read already.
 
@@ -18,12 +19,32 @@ function toColumnMap(typed: string, earlier: ColumnMap = {}): ColumnMap {
   return { ...earlier, ...Object.fromEntries(entries) };
 }
 
-function checkRoles(map: ColumnMap): void {
+/** Parses ROLE:VALUE=MEANING[,VALUE=MEANING…], of which one flag may hold several. */
+function toValueMap(typed: string, earlier: ValueMap = {}): ValueMap {
+  const values: Record<string, Record<string, string>> = { ...earlier };
+  let role: string | undefined;
+  for (const entry of typed.split(",")) {
+    const [, named = role, value, meaning] = /^\s*(?:([a-z_-]+):)?([^=]*)=(.*)$/is.exec(entry) ?? [];
+    if (named === undefined || value === undefined) {
+      throw new SequelaError(
+        (option) => `${option("values")} takes ROLE:VALUE=MEANING, such as sex:1=female,2=male, not "${entry}".`,
+      );
+    }
+    role = named.toLowerCase().replaceAll("-", "_");
+    values[role] = { ...values[role], [value.trim()]: meaning.trim() };
+  }
+  return values;
+}
+
+function checkRoles(map: ColumnMap, values: ValueMap): void {
+  const odd = Object.keys(values).find((role) => !ROLES.includes(role as Role));
+  if (odd)
+    throw new SequelaError((option) => `${option("values")} has no role "${odd}". The roles are ${ROLES.join(", ")}.`);
   for (const [role, names] of Object.entries(map)) {
     if (!ROLES.includes(role as Role)) {
       throw new SequelaError((option) => `${option("map")} has no role "${role}". The roles are ${ROLES.join(", ")}.`);
     }
-    if (Array.isArray(names) && names.length > 1 && VISIT_ROLES.some((each) => each === role)) {
+    if (Array.isArray(names) && names.length > 1 && role !== "date" && VISIT_ROLES.some((each) => each === role)) {
       throw new SequelaError((option) => `${option("map")} ${role} takes one column, not ${names.length}.`);
     }
   }
@@ -34,6 +55,10 @@ const columnMap = z.record(z.string(), z.optional(z.union([z.string(), z.array(z
 
 const FILE_OPTIONS = optionGroup(INPUT, {
   encoding: { ...text("<name>"), help: "such as gbk or windows-1252 (default: found from the bytes)" },
+  quotes: {
+    ...choice(["none", "strict"]),
+    help: "take double quotes for plain text, or trust them even around whole rows",
+  },
   skipBadRows: { ...SWITCH, help: "count rows that cannot be parsed, rather than stop at the first" },
 });
 
@@ -49,16 +74,26 @@ export const SOURCE_OPTIONS = {
         fromText: toColumnMap,
         help: "say which columns play a role, such as code=dx1,dx2; ROLE= ignores one",
       },
+      values: {
+        schema: z.record(z.string(), z.record(z.string(), z.string())) as z.ZodMiniType<ValueMap, ValueMap>,
+        takes: 'the meanings of a role\'s values, such as { sex: { 1: "female", 2: "male" } }',
+        placeholder: "<role:value=meaning>",
+        fromText: toValueMap,
+        help: "say what values mean, such as sex:1=female,2=male or age_unit:2=days,4=years",
+      },
+      indicators: { ...SWITCH, help: "the columns of codes say yes or no, and each is named after its disease" },
       table: { ...list("<names>"), recorded: false, help: "the sheets or tables to read" },
       codeSystem: {
         ...choice(["auto", "icd9", "icd10", "none"]),
         help: "with none, items are opaque text (default: decided from the whole column)",
       },
       dateOrder: { ...choice(["dmy", "mdy"]), help: "how to read 03/04/2020 where no other date tells" },
+      dateOrigin: { ...choice(["excel", "sas", "unix"]), help: "which day a date that is a number counts from" },
     },
-    ({ map = {} }) => checkRoles(map),
+    ({ map = {}, values = {} }) => checkRoles(map, values),
   ),
   ...FILE_OPTIONS,
+  ...SETTINGS_OPTIONS,
   ...RESOURCE_OPTIONS,
 };
 

@@ -17,7 +17,15 @@ export const VISIT_ROLES = [
 ] as const;
 
 /** What a row says of one diagnosis. A wide table has several columns for each. */
-export const DIAGNOSIS_ROLES = ["code", "name", "rank", "icd_version", "importance", "present_on_admission"] as const;
+export const DIAGNOSIS_ROLES = [
+  "code",
+  "name",
+  "rank",
+  "icd_version",
+  "code_type",
+  "importance",
+  "present_on_admission",
+] as const;
 
 export const ROLES = [...VISIT_ROLES, ...DIAGNOSIS_ROLES] as const;
 
@@ -45,3 +53,6 @@ export function columnsOfRole({ visit, diagnoses }: Layout, role: Role): string[
 export function columnsOfLayout({ visit, diagnoses }: Layout): string[] {
   return [...new Set([visit, ...diagnoses].flatMap(Object.values))];
 }
+
+/** The user's word on what values mean, by role and then by the value as it is written: `{ sex: { 1: "female" } }`. */
+export type ValueMap = Partial<Record<Role, Readonly<Record<string, string>>>>;

@@ -12,6 +12,10 @@ export interface SqlTable {
   columns: string[];
   /** What may follow FROM. Every column is text, and an empty cell is NULL or ''. */
   sql: string;
+  /** Its first rows, where those are at hand without a query. */
+  firstRows?(): string[][];
+  /** Starts any work that can go on while it is scanned. */
+  onScan?(): void;
   /** Where a value first stands, such as "line 12". Called only to word an error. */
   locate?(column: string, value: string): Promise<string | undefined>;
 }
@@ -20,6 +24,10 @@ export interface SqlTable {
 export interface DiagnosisTable extends SqlTable {
   /** Where absent, it is recognised from `columns` and the user's map. A role's own name is always recognised. */
   layout?: Layout;
+  /** For a table that stands alone: the map that gave it that layout. */
+  plan?: ColumnMap;
+  /** Set where the order of its columns says nothing of rank. */
+  isUnranked?: boolean;
 }
 
 export interface CodeName {
@@ -52,6 +60,8 @@ export interface SourceContext {
   /** A further column that the caller wants, which a reader should pass on under this name if it has it. */
   stratum?: string;
   skipBadRows: boolean;
+  indicators?: boolean;
+  dateOrigin?: SourceOptions["dateOrigin"];
   dateOrder?: SourceOptions["dateOrder"];
   /** The sheets or tables that the user asked for. */
   table?: readonly string[];

@@ -7,6 +7,9 @@ const HIDDEN_AGE = 90;
 
 const OLDEST_SHIFTED = 330;
 
+/** Brazil counts the years beyond a hundred in a unit of their own. */
+const PAST_100 = -1;
+
 /** The years in one of a unit, such as "months". */
 export const parseAgeUnit: (raw: string) => number | undefined = wordReader([
   [1, "y yr yrs year years yo yearsold yearold a ano anos 岁 周岁 年"],
@@ -14,6 +17,7 @@ export const parseAgeUnit: (raw: string) => number | undefined = wordReader([
   [7 / DAYS_A_YEAR, "w wk wks week weeks weeksold semana semanas 周"],
   [1 / DAYS_A_YEAR, "d day days daysold dia dias 天 日"],
   [1 / DAYS_A_YEAR / 24, "h hr hrs hour hours hora horas 小时"],
+  [PAST_100, "past100"],
 ]);
 
 /** NaN for a number that can only be a code for "unknown", such as -1 or 999. */
@@ -66,7 +70,7 @@ function parseSpelledAge(text: string): number {
  */
 export function parseAge(raw: string, unit = 1): number | undefined {
   const number = parseNumber(raw);
-  if (number !== undefined) return plausibleAge(number * unit);
+  if (number !== undefined) return plausibleAge(unit === PAST_100 ? 100 + number : number * unit);
   if (isUnknown(raw)) return Number.NaN;
   const years = parseSpelledAge(folded(raw));
   return Number.isNaN(years) ? undefined : plausibleAge(years);

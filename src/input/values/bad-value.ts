@@ -37,7 +37,7 @@ export function unparseable(role: Role, value: string): BadValue {
     role,
     value,
     (option) =>
-      `is not ${EXPECTED[role] ?? "a number"}. Fix it, leave such rows out with ${option({ skipBadRows: true })}, ` +
+      `is not ${EXPECTED[role] ?? "a number"}. Fix it, say what it means with ${option({ values: { [role]: { [value.slice(0, LONGEST_SHOWN)]: "MEANING" } } })}, leave such rows out with ${option({ skipBadRows: true })}, ` +
       `or ignore the column with ${option({ map: { [role]: "" } })}`,
   );
 }

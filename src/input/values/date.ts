@@ -4,8 +4,17 @@ import { folded, isUnknown } from "./text.ts";
 /** How 03/04/2020 is read: day first or month first. */
 export type DateOrder = "dmy" | "mdy";
 
+export type DateOrigin = "excel" | "sas" | "unix";
+
+/** Day 0 of each, in days since 1970. Stata counts as SAS does, and R as Unix does. */
+export const ORIGINS: Record<DateOrigin, number> = { excel: -25_569, sas: -3653, unix: 0 };
+
 export interface DateReading {
   order?: DateOrder;
+  /** Where it is set, every number that is not written as a date counts from this. */
+  origin?: DateOrigin;
+  /** A birth may well be on a day that stands for "unknown" in other dates. */
+  isBirth?: boolean;
   /** Where in a bare year or month the date is taken to lie, from 0 (its first day) to 1 (its last). Default 0. */
   within?: number;
   /** The latest year that two digits can stand for. Default 2068, as in POSIX. */
@@ -13,11 +22,16 @@ export interface DateReading {
 }
 
 const SECONDS_A_DAY = 86_400;
-/** Spreadsheets count days from 30 December 1899. */
-const SERIAL_OF_1970 = 25_569;
 
-/** What spreadsheets and SQL Server make of a blank date. */
-const BLANK_DATES = ["1753-01-01", "1899-12-30", "1900-01-01"].map((date) => Date.parse(date) / MILLISECONDS_A_DAY);
+/** What spreadsheets, SQL Server and the NHS make of a blank date. */
+const BLANK_DATES = ["1753-01-01", "1800-01-01", "1801-01-01", "1899-12-30", "1900-01-01"].map(
+  (date) => Date.parse(date) / MILLISECONDS_A_DAY,
+);
+
+/** UK Biobank's codes for a date that is unknown, before birth, at birth, in the year of birth, or in the future. */
+const PLACEHOLDERS = ["1901-01-01", "1902-02-02", "1903-03-03", "1909-09-09", "2037-07-07"].map(
+  (date) => Date.parse(date) / MILLISECONDS_A_DAY,
+);
 
 /** Databases write "never" or "not yet" as a day such as 9999-12-31 or 2999-12-31. */
 const END_OF_TIME = Date.UTC(2999, 0, 1) / MILLISECONDS_A_DAY;
@@ -74,15 +88,29 @@ function parseDay(text: string, reading: DateReading): number | undefined {
   return parts ? dayNumber(fullYear(parts[3], reading), monthNamed(parts[1]), +parts[2]) : undefined;
 }
 
+/** Whether a date is a count of days, seconds or milliseconds, and not its own digits as in 20200131. */
+export function isCount(text: string): boolean {
+  return (
+    /^-?\d+(?:[.,]\d+)?$/.test(text) &&
+    !/^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:\d{4}|\d{6})?)?(?:\.0+)?$/.test(text)
+  );
+}
+
+export function dayCounted(text: string, origin: DateOrigin): number {
+  const count = Number(text.replace(",", "."));
+  const size = Math.abs(count);
+  return ORIGINS[origin] + count / (size < 1e6 ? 1 : size < 1e11 ? SECONDS_A_DAY : MILLISECONDS_A_DAY);
+}
+
 /** A date written as one number: a year, 20200131, a spreadsheet's serial, or seconds or milliseconds since 1970. */
 function parseDigits(text: string, reading: DateReading): number | undefined {
+  if (reading.origin && isCount(text)) return dayCounted(text, reading.origin);
   if (/^(?:1[89]|2[0-2])\d\d(?:\.0+)?$/.test(text)) return dayWithin(Number(text), 1, 12, reading);
   if (/^(?:19|20)\d{4}$/.test(text)) return dayWithin(+text.slice(0, 4), +text.slice(4), 1, reading);
   const parts = COMPACT.exec(text);
   if (parts) return withTime(dayNumber(+parts[1], +parts[2], +parts[3]), parts[4], parts[5], parts[6]);
-  if (/^[1-9]\d{4}(?:[.,]\d+)?$/.test(text)) return Number(text.replace(",", ".")) - SERIAL_OF_1970;
-  if (/^1\d{9}$/.test(text)) return Number(text) / SECONDS_A_DAY;
-  return /^1\d{12}$/.test(text) ? Number(text) / MILLISECONDS_A_DAY : undefined;
+  if (/^[1-9]\d{4}(?:[.,]\d+)?$/.test(text)) return dayCounted(text, "excel");
+  return /^1(?:\d{9}|\d{12})$/.test(text) ? dayCounted(text, "unix") : undefined;
 }
 
 function parseMoment(raw: string, reading: DateReading): number | undefined {
@@ -104,7 +132,9 @@ function parseMoment(raw: string, reading: DateReading): number | undefined {
  */
 export function parseDate(raw: string, reading: DateReading = {}): number | undefined {
   const days = parseMoment(raw, reading);
-  return days !== undefined && (days >= END_OF_TIME || BLANK_DATES.includes(days)) ? Number.NaN : days;
+  if (days === undefined) return undefined;
+  const isPlaceholder = !reading.isBirth && raw.length > 7 && PLACEHOLDERS.includes(days);
+  return days >= END_OF_TIME || BLANK_DATES.includes(days) || isPlaceholder ? Number.NaN : days;
 }
 
 /** What one value shows of its column's order: "either" for 03/04/2020, and undefined where order is no matter. */

@@ -36,3 +36,20 @@ export function parseAdmissionFlags(values: readonly string[]): number[] {
     return number === 0 || number === 4 ? AROSE_IN_STAY : (readFlag(value) ?? ADMISSION_UNKNOWN);
   });
 }
+
+/** Stands in for the code of a row that holds a procedure or a drug. */
+export const NO_DIAGNOSIS = "\0";
+
+/** Whether a row's type of code is that of a diagnosis. Undefined where the word is not known. */
+export function isDiagnosisType(raw: string): boolean | undefined {
+  const word = wordOf(raw);
+  if (
+    /^(?:icd\d*(?:cm)?)?(?:proc|p[rx]$|pcs|sg$|surg|oper|opcs|ops$|cpt|hcpcs|drg|drug|medic|rx|ndc|atc|lab|loinc|手术|药)/.test(
+      word,
+    )
+  )
+    return false;
+  return (
+    /^(?:icd\d*(?:cm)?)?(?:dx|diag|dgns|condition|诊断)|^(?:icd|ci[em])\d*(?:cm|gm|ca|am)?$/.test(word) || undefined
+  );
+}

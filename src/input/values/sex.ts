@@ -14,14 +14,16 @@ export function parseSex(raw: string): number | undefined {
 }
 
 /**
- * Reads a column's distinct values together: M beside H or V is Spanish for a woman, and a column of 0 and 1 does
+ * Reads a column's distinct values together: M beside H or V is Spanish for a woman, as 3 without any 2 is in Brazil, and a column of 0 and 1 does
  * not say which is which.
  */
 export function parseSexes(values: readonly string[]): (number | undefined)[] {
   const words = new Set(values.map((value) => wordOf(value.replace(/\.0+$/, ""))));
   const isSpanish = (words.has("h") || words.has("v")) && !words.has("f");
   const isFlag = words.has("0") && words.has("1") && !words.has("2");
+  const isBrazilian = words.has("3") && !words.has("2") && values.every((value) => !/\p{L}/u.test(value));
   return values.map((value) => {
+    if (isBrazilian && /^\s*3(?:\.0+)?\s*$/.test(value)) return FEMALE;
     if (isFlag && /^\s*[01](?:\.0+)?\s*$/.test(value)) return undefined;
     return isSpanish && wordOf(value) === "m" ? FEMALE : parseSex(value);
   });

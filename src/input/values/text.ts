@@ -75,3 +75,11 @@ export function isFooterText(raw: string): boolean {
   // "Total hip replacement" is a diagnosis, and "Total rows: 12" is not.
   return NOTE.test(text) || (SUMMARY.test(text) && !/^\S+\s+(?!rows|records|count|general|patients)\p{L}/iu.test(text));
 }
+
+/** Whether an id only says that there is none. */
+export function isNoId(raw: string): boolean {
+  return (
+    isMissing(raw) ||
+    (raw.length > 1 && wordOf(raw) !== "" && (isUnknown(raw) || /^(?:anonymous|noid|undefined)$/.test(wordOf(raw))))
+  );
+}

@@ -78,19 +78,34 @@ export interface CardSetting {
   explorerUrl?: string;
 }
 
-/** At most three cards, and none only for a patient with no condition. */
-export function cardsFor(chart: Chart, served: ServedModel, { openEncounter, explorerUrl }: CardSetting): Card[] {
-  const reading = readChart(chart, served.knownCodes, openEncounter);
-  if (reading.conditions === 0) return [];
-  if (chart.patient.isDeceased)
+const GAPS = {
+  suppressed: "The record system withheld some of this patient's conditions.",
+  "too-costly": "The record system cut its search for this patient's conditions short.",
+  failed: "The record system could not give all of this patient's conditions.",
+  merged: "This record was merged into another, whose conditions could not be fetched.",
+};
+
+/** At most three cards, and none only for a patient who is known to have no condition. */
+export function cardsFor(chart: Chart, served: ServedModel, setting: CardSetting): Card[] {
+  if (chart.patient.isDeceased) {
     return [
       card("No risks are given: the patient is recorded as deceased", ["Sequela predicts only for living patients."]),
     ];
+  }
+  const cards = cardsOnRisks(chart, served, setting);
+  if (!chart.gaps?.length) return cards;
+  const details = [...new Set(chart.gaps.map((gap) => GAPS[gap])), "**Risks may be higher than any that are shown.**"];
+  return [card("The patient's history is incomplete", details, "warning"), ...cards];
+}
+
+function cardsOnRisks(chart: Chart, served: ServedModel, { openEncounter, explorerUrl }: CardSetting): Card[] {
+  const reading = readChart(chart, served.knownCodes, openEncounter);
+  if (reading.conditions === 0) return [];
   if (reading.unused.length === reading.conditions) return [unreadCard(reading, served.model.coding)];
   const warnings = reading.unused.some(({ foreignSystem }) => foreignSystem)
     ? [unreadCard(reading, served.model.coding)]
     : [];
-  const result = predictFor(reading.history, served, MOST_CARDS - warnings.length);
+  const result = predictFor(reading.history, served, MOST_CARDS - warnings.length - Math.sign(chart.gaps?.length ?? 0));
   const caveats = caveatsOf(reading, result, served.model.provenance.synthetic);
 
   function predictionCard(prediction: Prediction): Card {

@@ -1,3 +1,4 @@
+import { startOfNumberedEnd } from "../../input/columns/column-names.ts";
 import { isDecoration, isRemark } from "../../input/files/stray-lines.ts";
 import { addExcluded, REASONS } from "../../input/source/exclusions.ts";
 import { SequelaError } from "../../support/errors.ts";
@@ -24,6 +25,7 @@ class SplitReader {
   readonly #splitter: LineSplitter;
   readonly #name: string;
   readonly #offset: number;
+  readonly #numberedFrom: number;
   #lines = 0;
 
   constructor(origin: Buffer, job: RouteJob) {
@@ -34,17 +36,29 @@ class SplitReader {
     this.#job = job;
     this.#name = job.files[file].name;
     this.#offset = Number(offset);
-    this.#splitter = new LineSplitter(job.columns.length, job.separator, job.header !== undefined);
+    this.#splitter = new LineSplitter(
+      job.columns.length,
+      job.separator,
+      job.header !== undefined && job.options.quotes !== "none",
+    );
+    this.#numberedFrom = startOfNumberedEnd(job.columns);
     this.router = new RowRouter(job, file, this.#offset);
   }
 
   read(bytes: Buffer, view: DataView, start: number, end: number): void {
-    const { header, columns } = this.#job;
-    if (++this.#lines === 1 && this.#offset === 0 && header !== undefined) {
-      if (bytes.toString("utf8", start, end) === header) return;
+    const { header, titles = 0, columns } = this.#job;
+    if (++this.#lines <= titles + 1 && this.#offset === 0 && header !== undefined) {
+      const line = bytes.toString("utf8", start, end);
+      if (this.#lines <= titles && !isDecoration(line)) addExcluded(this.router.excluded, REASONS.titleOrFooter, 1);
+      if (this.#lines <= titles || line === header) return;
       throw new SequelaError(`${this.#name} does not start with the header of the other files. Spark needs one table.`);
     }
-    const cells = this.#splitter.split(bytes, start, end);
+    let cells = this.#splitter.split(bytes, start, end);
+    // A wide row may stop at its last diagnosis.
+    if (cells > this.#numberedFrom && cells < columns.length && !isDecoration(bytes.toString("utf8", start, end))) {
+      for (const places of [this.#splitter.starts, this.#splitter.ends]) places.fill(end, cells);
+      cells = columns.length;
+    }
     if (cells === columns.length && end > start) this.router.add(bytes, view, this.#splitter);
     else this.#reject(bytes.toString("utf8", start, end), cells);
   }

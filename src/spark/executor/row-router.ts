@@ -1,7 +1,7 @@
 import type { BuildOptions } from "../../cleaning/build-cohort.ts";
 import { BATCH_ROWS, type BatchSink, Collector, type Field } from "../../input/scan/collector.ts";
 import { columnsOfLayout, type Layout } from "../../input/source/roles.ts";
-import { isMissing, tidyId } from "../../input/values/text.ts";
+import { isNoId, tidyId } from "../../input/values/text.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { withRoom } from "../../support/typed-arrays.ts";
 import { type Block, sparkHash } from "../blocks.ts";
@@ -15,8 +15,9 @@ export interface RouteJob {
   /** The columns of each line. */
   columns: string[];
   separator: string;
-  /** The first line of every file, if they are delimited text. */
+  /** The header of every file, if they are delimited text, and the number of lines above it. */
   header?: string;
+  titles?: number;
   layout: Layout;
   /** The key of each partition of the patients. */
   keys: number[];
@@ -57,7 +58,7 @@ class IdColumn {
     let hash = 0;
     for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
     this.#partitions = withRoom(this.#partitions, this.#known + 1);
-    this.#partitions[this.#known++] = isMissing(text) ? NO_ID : (sparkHash(hash) >>> 0) % this.#count;
+    this.#partitions[this.#known++] = isNoId(text) ? NO_ID : (sparkHash(hash) >>> 0) % this.#count;
   }
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { FieldPacket } from "mysql2";
 import { csvLine } from "../staging.ts";
 import { type Driver, inBrackets, tablesOfColumns } from "./database.ts";
@@ -10,8 +11,14 @@ const COLUMNS = `
   WHERE table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys')
   ORDER BY 1, 2, ordinal_position`;
 
+/** Bytes that are no text, such as a UUID's, would all turn into the same replacement characters. */
+function textOf(value: unknown): string {
+  const isBinary = value instanceof Buffer && (!isUtf8(value) || value.some((byte) => byte < 32));
+  return isBinary ? `0x${value.toString("hex")}` : String(value);
+}
+
 function cellsOf(row: unknown[]): string[] {
-  return row.map((value) => (value === null ? "" : String(value)));
+  return row.map((value) => (value === null ? "" : textOf(value)));
 }
 
 export async function connectToMysql(address: URL): Promise<Driver> {

@@ -17,7 +17,12 @@ async function queryTable(database: Database, query: string, context: SourceCont
   );
 }
 
-/** Only the columns that are used are fetched, so that names and addresses never leave the database. */
+const PERSONAL = /name|nom[eb]|addr|street|phone|mail|ssn|note|comment|text|姓名|地址|电话/i;
+
+/**
+ * Only the columns that are used are fetched whole. The first rows of the others show whether one was missed, but never
+ * those that are called names, addresses or notes.
+ */
 async function ownTables(
   database: Database,
   schema: string | undefined,
@@ -25,8 +30,11 @@ async function ownTables(
 ): Promise<CatalogTable[]> {
   const { engine, name, quote, defaultSchema } = database;
   const listing = { engine, name, tables: await database.tables(), schema: schema ?? defaultSchema };
-  return catalogOf(listing, context, (table, names) => {
-    const select = `SELECT ${table.columns.map(quote)} FROM ${quote(table.schema)}.${quote(table.name)}`;
+  return catalogOf(listing, context, (table, names, most) => {
+    const columns = table.columns.map((column) =>
+      most && PERSONAL.test(column) ? `NULL AS ${quote(column)}` : quote(column),
+    );
+    const select = `SELECT ${columns} FROM ${quote(table.schema)}.${quote(table.name)}${most ? ` LIMIT ${most}` : ""}`;
     return stageTable(context, table.name, names, database.csvOf(select));
   });
 }

@@ -8,10 +8,10 @@ const COLUMNS = `
   SELECT 'main', tables.name, columns.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
   WHERE tables.type IN ('table', 'view') AND tables.name NOT LIKE 'sqlite%' ORDER BY tables.name, columns.cid`;
 
-/** SQLite has no type for dates, so a column of them may hold Unix seconds or Julian days. Nor does it mind 7.0 for 7. */
+/** SQLite has no type for dates, so a column of them may hold Unix seconds or Julian days, or milliseconds, which are read as in any file. Nor does it mind 7.0 for 7. */
 function valueSql(name: string, type: string | null): string {
   const value = sqlName(name);
-  const isMoment = `abs(${value}) BETWEEN 1e8 AND 1e11 OR ${value} BETWEEN 2.3e6 AND 2.6e6 OR (${value} <> 0 AND ${value} % 86400 = 0)`;
+  const isMoment = `abs(${value}) BETWEEN 1e8 AND 1e11 OR ${value} BETWEEN 2.3e6 AND 2.6e6 OR (abs(${value}) BETWEEN 1 AND 1e8 AND ${value} % 86400 = 0)`;
   const date = /date|time/i.test(`${name} ${type}`) ? `WHEN ${isMoment} THEN datetime(${value}, 'auto')` : "";
   return `CASE WHEN typeof(${value}) NOT IN ('integer', 'real') THEN ${value} ${date}
     WHEN ${value} = CAST(${value} AS INTEGER) THEN CAST(${value} AS INTEGER) ELSE ${value} END`;

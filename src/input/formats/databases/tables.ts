@@ -44,7 +44,7 @@ function chooseSchema({ name, tables, schema }: Listing, asked: readonly string[
 export function catalogOf(
   listing: Listing,
   { table: asked = [] }: SourceContext,
-  open: (table: DatabaseTable, names: string[]) => Promise<SqlTable>,
+  open: (table: DatabaseTable, names: string[], most?: number) => Promise<SqlTable>,
 ): CatalogTable[] {
   const schema = chooseSchema(listing, asked);
   const offered = listing.tables.filter(
@@ -60,7 +60,8 @@ export function catalogOf(
       depth: 1,
       inDatabase: true,
       columns: async () => names,
-      open: (wanted) => open({ ...table, columns: wanted.map((name) => table.columns[names.indexOf(name)]) }, wanted),
+      open: (wanted, most) =>
+        open({ ...table, columns: wanted.map((name) => table.columns[names.indexOf(name)]) }, wanted, most),
     };
   });
 }

@@ -16,7 +16,10 @@ interface Sheet extends SheetOutline {
 
 /** Excel keeps 15 digits and stores 401.9 as 401.89999999999998. A whole number may be an id, and keeps all its own. */
 function numberText(stored: string): string {
-  return /^-?\d+$/.test(stored) ? stored : String(Number(Number(stored).toPrecision(15)));
+  if (/^-?\d+$/.test(stored)) return stored;
+  const number = Number(Number(stored).toPrecision(15));
+  // Written out, it would pass for an id that still had all its digits.
+  return Math.abs(number) >= 1e15 ? number.toExponential(14).toUpperCase() : String(number);
 }
 
 function cellText(cell: unknown): string {

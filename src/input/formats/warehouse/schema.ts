@@ -28,6 +28,8 @@ export interface Warehouse {
 export interface Records {
   sql: string;
   columns: string[];
+  /** The further columns that tell its visits apart: where those have no id, and where they have one. */
+  keyedBy?: { setting: string[]; withId: string[] };
 }
 
 /** What an attached DuckDB file says of itself, or undefined if it is no warehouse. */
