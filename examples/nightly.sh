@@ -14,6 +14,6 @@ warehouse=$folder/warehouse.duckdb
 if [ ! -e "$warehouse" ] || [ "$(date +%u)" = 7 ]; then
   sequela import "$database" --into "$warehouse" --replace
 else
-  sequela import "$database" --into "$warehouse" --query "$(cat "$(dirname "$0")/changed-visits.sql")"
+  sequela import "$database" --into "$warehouse" --on-conflict replace --query "$(cat "$(dirname "$0")/changed-visits.sql")"
 fi
 sequela fit "$warehouse" -o "$folder/hospital.sequela"

@@ -3,7 +3,7 @@ import { DAYS_A_YEAR } from "../support/duration.ts";
 import type { Episodes } from "./episodes.ts";
 
 /** The days since the last visit at which a band ends. Each holds a whole number of months, however long those are. */
-export const GAP_BANDS = [31, 92, 184, 366, 731, 1461, 2557];
+export const GAP_BANDS = [31, 62, 92, 184, 366, 731, 1461, 2557];
 export const gapBand = bandTable(GAP_BANDS);
 export const newDiagnosesBand = bandTable([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20]);
 export const visitBand = bandTable([2, 3, 4, 5, 6, 8, 12, 20, 40]);
@@ -33,14 +33,14 @@ const AMPLE = 400;
 const ENOUGH = 25;
 const WIDENINGS = [
   [PERIOD, AMPLE],
+  [VISIT, AMPLE],
   [PERIOD, AMPLE],
   [PERIOD, AMPLE],
-  [VISIT, ENOUGH],
   [VISIT, ENOUGH],
   [AGE, ENOUGH],
+  [PERIOD, ENOUGH],
   [DETAIL, ENOUGH],
   [VISIT, ENOUGH],
-  [PERIOD, ENOUGH],
   [DETAIL, ENOUGH],
   [AGE, ENOUGH],
 ] as const;

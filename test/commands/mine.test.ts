@@ -18,7 +18,7 @@ describe("sequela mine", () => {
     const { stdout, stderr } = sequela(["mine", hospital]);
     expect(stdout).toContain("E11 Type 2 diabetes mellitus");
     expect(stderr).toContain("Chose the threshold --min-count 11");
-    const total = Number(/([\d,]+) rules among 2,000 patients/.exec(stdout)[1].replace(",", ""));
+    const total = Number(/([\d,]+) rules among 3,000 patients/.exec(stdout)[1].replace(",", ""));
     const rows = parse(sequela(["mine", hospital, "--format", "csv"]).stdout, { columns: true });
     expect(rows).toHaveLength(total);
     expect(Object.keys(rows[0]).slice(0, 3)).toEqual(["antecedent", "consequent", "count"]);

@@ -205,7 +205,7 @@ describe("values", () => {
     await expect(facts({}, ...reversed)).rejects.toThrow("diseases of one sex");
     const cohort = await loadCohort(file(...reversed), { values: { sex: { 1: "female", 2: "male" } }, sex: "male" });
     expect([...new Set(cohort.items)].map((item) => cohort.vocabulary.codes[item])).toEqual(["C61"]);
-    await expect(facts({}, "patient_id,age,code", ...times(12, (i) => `${i},${5 + i},P59.9`))).rejects.toThrow(
+    await expect(facts({}, "patient_id,age,code", ...times(12, (i) => `${i},${5 + i},Z38.00`))).rejects.toThrow(
       "newborn",
     );
   });

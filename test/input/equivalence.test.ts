@@ -30,7 +30,7 @@ test("any records give the histories that a plain reading does, and every one is
   const row = fc.record({
     patient_id: fc.constantFrom("", "7", "007", "a patient with a long id"),
     visit_id: fc.constantFrom("", "a", "b", "c"),
-    date: fc.constantFrom("", "2020-01-01", "2020-01-02", "2021-06-30"),
+    date: fc.constantFrom("", "2020-01-01", "2020-01-02", "2020-03-15"),
     rank: fc.integer({ min: 1, max: 3 }),
     code: fc.constantFrom("", ...CODES),
   });

@@ -160,9 +160,7 @@ describe("a row that cannot be parsed", () => {
 describe("--map", () => {
   const content = "who,when,c1,c2,cost\n1,2020-01-15,I10,E11.9,100\n2,2020-02-20,J44,,250\n";
 
-  test("is suggested where a column is not found, and works", async () => {
-    await expect(readFile(content)).rejects.toThrow('map: { code: ["c1","c2"], patient_id: ["who"], date: ["when"] }');
-    await expect(readFile("who,code\n1,I10\n")).rejects.toThrow('patient_id: ["who"]');
+  test("names columns in any letter case", async () => {
     expect((await readFile(content, { map: { code: ["C1", "c2"], patient_id: "who" } })).histories).toEqual(HISTORIES);
   });
 
@@ -218,9 +216,9 @@ describe("a column that was not read", () => {
     expect(notices).toMatch(/patient_id: "client_ref".*\n.*date: "seen_date"/);
   });
 
-  test("is pointed out if it holds dates, without which all of a patient's rows are one visit", async () => {
+  test("is used if it holds dates, without which all of a patient's rows are one visit", async () => {
     const content = "patient_id,ward,Seen,code\n1,3,2020-01-01,I10\n1,4,2021-01-01,E11\n";
-    expect((await readFile(content)).notices).toContain('date: "Seen"');
+    expect((await readFile(content)).histories).toEqual({ 1: ["I10", "E11"] });
     expect((await readFile(content, { map: { date: [] } })).notices).toBe("");
   });
 

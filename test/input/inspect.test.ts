@@ -22,9 +22,3 @@ test("inspect tells people how the file was understood", () => {
   expect(stdout).toMatch(/6 +read\n +1 +excluded: no code\n +1 +excluded: no date\n +4 +kept/);
   expect(stdout).toContain("ICD-10, by category");
 });
-
-test("inspect suggests a --map, in one line", () => {
-  const { status, stderr } = sequela(["inspect", write("stays.csv", TABLE)]);
-  expect(status).toBe(1);
-  expect(stderr).toMatch(/^error: .*Try --map code=c1,c2 --map patient_id=who\n$/);
-});

@@ -72,7 +72,10 @@ describe.skipIf(!PUBLIC_DATA)("the reference statistics", () => {
     );
     expect(codes).toHaveLength(6);
     for (const [i, code] of codes.entries()) {
-      expect(Math.abs(found.find(({ to }) => to === code).riskRatio / Number(ratios[i]) - 1)).toBeLessThan(0.15);
+      // The reference is given to one decimal.
+      const { riskRatio } = found.find(({ to }) => to === code);
+      expect(riskRatio).toBeGreaterThan(0.85 * (Number(ratios[i]) - 0.05));
+      expect(riskRatio).toBeLessThan(1.15 * (Number(ratios[i]) + 0.05));
     }
   });
 

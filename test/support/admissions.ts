@@ -13,6 +13,8 @@ export interface Hospital {
   /** Links that multiply a rate by `ratio`, between diseases that are in no other. No B is silent. */
   planted?: number;
   ratio?: number;
+  /** The links are planted among this many of the commonest diseases. */
+  among?: number;
   /** The share of people who leave unrecorded each year. */
   leaving?: number;
   /** Multiplies the rate of every disease. The same seed gives the same diseases and links. */
@@ -41,7 +43,7 @@ const [YOUNGEST, OLDEST] = [30, 110];
 
 const normal = (random: Random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 
-function makeWorld({ diseases: count = 150, planted = 30, incidence = 1, seed = 1 }: Hospital) {
+function makeWorld({ diseases: count = 150, planted = 30, among = 70, incidence = 1, seed = 1 }: Hospital) {
   const random = seededRandom(seed);
   const diseases: Disease[] = Array.from({ length: count }, (_, k) => ({
     code: `dis_${k}`,
@@ -58,9 +60,12 @@ function makeWorld({ diseases: count = 150, planted = 30, incidence = 1, seed = 
       Float64Array.from(shares, (share, k) => scale * share * Math.exp(slopes[k] * (age - 60)) * sexRatios[k] ** sex),
     ),
   );
-  const pool = Array.from(shuffledIndexes(Math.min(count, 100), random));
+  const pool = Array.from(shuffledIndexes(Math.min(count, among), random));
   const targets = pool.filter((k) => !diseases[k].isSilent).slice(0, planted);
-  const causes = pool.filter((k) => !targets.includes(k)).slice(0, planted);
+  // Every disease that changes admissions leads to something, so that each kind of A has enough links to judge by.
+  const changesAdmissions = (k: number) => Number(diseases[k].admissions !== 1);
+  const others = pool.filter((k) => !targets.includes(k));
+  const causes = others.sort((a, b) => changesAdmissions(b) - changesAdmissions(a)).slice(0, planted);
   const effects = new Map(causes.map((cause, i) => [cause, targets[i]]));
   return { diseases, rates, totals: rates.map((byAge) => byAge.map((each) => each.reduce((a, b) => a + b))), effects };
 }

@@ -69,7 +69,8 @@ describe("a warehouse", () => {
   it("adds new visits, replaces corrected ones and keeps the rest", async () => {
     const into = await warehouseOf(FIRST);
     const second = csv(HEADER, "a,1,2020-01-02,F,,I11.9", "b,3,2020-02-01,M,,J18.9", "c,4,2021-01-01,F,,I10");
-    expect(await importRecords(second, { into })).toMatchObject({ added: 1, replaced: 1, unchanged: 1, absent: 1 });
+    const imported = await importRecords(second, { into, onConflict: "replace" });
+    expect(imported).toMatchObject({ added: 1, replaced: 1, unchanged: 1, absent: 1 });
     expect((await read(into)).visits).toEqual({
       a: ["2020-01-02 I11.9", "2020-06-01 N18.3"],
       b: ["2020-02-01 J18.9"],

@@ -28,7 +28,7 @@ const USUAL_NAMES: Record<Role, string> = {
   visit_order:
     "visitorder visitnumber visitno visitnum visitseq visitsequence visitindex encounterorder admissionorder round " +
     "wave nrddaystoevent daystoevent 住院次数 就诊次数 就诊序号 就诊顺序 ordenvisita numerovisita",
-  age: "age ageyears ageinyears ageyrs patientage ageatadmission admissionage ageatvisit agegroup ageband agerange startage admiage idade 年龄 edad grupoedad",
+  age: "age ageyears ageinyears ageyrs patientage ageatadmission admissionage ageatvisit agegroup ageband agerange startage admiage idade agemonths ageinmonths ageweeks agedays ageindays 年龄 edad grupoedad",
   age_unit: "ageunit ageunits 年龄单位 unidadedad tipoedad codedad codidade",
   birth_date:
     "birthdate dateofbirth dob birthday birthdatetime benebirthdt born birthyear yearofbirth yob nasc dtnasc 3400 f3400 " +

@@ -15,9 +15,8 @@ export async function sampleOf(table: SqlTable, session: Session): Promise<Sampl
 
 /** A wide table in which each code has its own date, as a long one. A row with no code at all stays, to be counted. */
 function withDatedCodes(table: SqlTable, map: ColumnMap, context: SourceContext): DiagnosisTable {
-  const [codes, dates] = [map.code, map.date].map((names) =>
-    [names ?? []].flat().flatMap((name) => columnNamed(table.columns, name) ?? []),
-  );
+  const codes = findLayout(table.columns, { ...context, map })?.diagnoses.map(({ code }) => code) ?? [];
+  const dates = [map.date ?? []].flat().flatMap((name) => columnNamed(table.columns, name) ?? []);
   const layout = findLayout(table.columns, { ...context, map: { ...map, code: codes[0], date: dates[0] } });
   if (!layout?.visit.patient_id || codes.length !== dates.length) {
     throw new SequelaError(
@@ -34,13 +33,25 @@ function withDatedCodes(table: SqlTable, map: ColumnMap, context: SourceContext)
   return { name: table.name, columns, sql, layout, plan: map, isUnranked: true };
 }
 
-/** Puts each indicator's name in its column where that says yes. */
+/** Adds, for each indicator, a column that holds its name where it says yes. */
 function withIndicatorsNamed(table: DiagnosisTable): DiagnosisTable {
-  const named = table.layout?.diagnoses.map(
-    ({ code }) =>
-      `CASE WHEN lower(trim(${sqlName(code)})) IN ('1', '1.0', 'y', 'yes', 'true') THEN ${sqlText(code)} END AS ${sqlName(code)}`,
+  if (!table.layout) return table;
+  const { visit, diagnoses } = table.layout;
+  const named = diagnoses.map(({ code }) => ({ code: `where ${code} is yes` }));
+  const values = diagnoses.map(
+    ({ code }, slot) =>
+      `CASE WHEN lower(trim(${sqlName(code)})) IN ('1', '1.0', 'y', 'yes', 'true') THEN ${sqlText(code)} END AS ${sqlName(named[slot].code)}`,
   );
-  return named ? { ...table, sql: `(SELECT * REPLACE (${named}) FROM ${table.sql})`, isUnranked: true } : table;
+  const columns = table.columns.map(
+    (column) => named[diagnoses.findIndex(({ code }) => code === column)]?.code ?? column,
+  );
+  return {
+    ...table,
+    columns,
+    sql: `(SELECT *, ${values} FROM ${table.sql})`,
+    layout: { visit, diagnoses: named },
+    isUnranked: true,
+  };
 }
 
 /** Gives a table that stands alone its layout, from its header and its first rows. It has none if no column holds codes. */

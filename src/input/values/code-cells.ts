@@ -28,7 +28,7 @@ const NEXT_TITLED = /\s*\n\s*|(?<=[)）\]])\s*[,，]\s*|[,，]\s*(?=[A-Z\d]\d[\d
 const DECIMAL_COMMA = /^\s*(?:\d{1,3}|[A-Z]\d\d\d?),\d\d?\s*$/i;
 const NEARLY_ALL = 0.9;
 const BEFORE_TITLE = /^([A-Z\d]\d[\dA-Z.x]{1,10})(?:[\s:：\-–—]+[(（]?\p{L}\D|\p{Script=Han})/u;
-const AFTER_TITLE = /\p{L}\S?\s*[(（[]([\dA-Z.x]{3,12})[)）\]]$/u;
+const AFTER_TITLE = /\p{L}(?:\S?| \d)\s*[(（[]([\dA-Z.x]{3,12})[)）\]]$/u;
 
 /** The code that stands before a title, or in brackets after it. */
 function codeBesideTitle(text: string): string | undefined {
@@ -67,7 +67,7 @@ function hasGermanEnding(text: string): boolean {
 }
 
 function hasBothVersions(codes: string[]): boolean {
-  const versions = codes.map((code) => possibleVersions(code).join());
+  const versions = codes.filter(isCode).map((code) => possibleVersions(code).join());
   return versions.includes("9") && versions.includes("10");
 }
 

@@ -32,9 +32,9 @@ export function findLookAlikes(counts: CodeCounts, isDotted: boolean): { others:
   );
   const numbers = codes.filter((code) => CPT.test(code));
   const unlisted = new Set(numbers.filter((code) => !isListed(parseIcd(code, 9))));
-  // Few numbers of five digits are ICD-9 codes, so where most are not, the rest are so only by chance.
+  // Few numbers of five digits are ICD-9 codes, so where many are not, the rest are so only by chance.
   const areProcedures =
-    2 * rowsWhere(counts, (code) => unlisted.has(code)) > rowsWhere(counts, (code) => CPT.test(code));
+    3 * rowsWhere(counts, (code) => unlisted.has(code)) > rowsWhere(counts, (code) => CPT.test(code));
   const hasDiagnoses = numbers.length < codes.length;
   const procedures =
     hasDiagnoses && areProcedures ? numbers : [...unlisted].filter((code) => isDotted || CPT_VISIT.test(code));
