@@ -10,6 +10,7 @@ import { EVALUATION_OPTIONS, SPLIT_OPTIONS } from "../evaluation/options.ts";
 import { calibrationCautions } from "../evaluation/wording.ts";
 import { linksForModel } from "../links/find-links.ts";
 import { LINK_SCOPE_OPTIONS } from "../links/options.ts";
+import { basketsOf } from "../mining/baskets.ts";
 import { MINING_OPTIONS } from "../mining/options.ts";
 import { describeDiseases, summaryWithout } from "../model/diseases.ts";
 import type { Model } from "../model/model.ts";
@@ -22,6 +23,7 @@ import { chooseQuestions } from "../prediction/question.ts";
 import { trainPredictor } from "../prediction/train.ts";
 import type { Question } from "../prediction/types.ts";
 import { mineCohort } from "../rules/mine-cohort.ts";
+import { RuleCounter } from "../rules/recount.ts";
 import { withoutUnusedCodes } from "../rules/rule-set.ts";
 import { SequelaError } from "../support/errors.ts";
 import { worded } from "../support/option-names.ts";
@@ -117,6 +119,7 @@ export async function fit(input: CohortInput, given?: FitOptions): Promise<Model
       sequelaVersion: packageVersion(),
       options: recordedOptions(FIT_OPTIONS, options.given),
       cohort: summaryWithout(cohort, excluded),
+      hasPatientIds: !histories.vocabulary.unattributedNames,
       synthetic: options.synthetic,
     },
     coding: cohort.vocabulary.coding,
@@ -124,6 +127,10 @@ export async function fit(input: CohortInput, given?: FitOptions): Promise<Model
     profiles: profilesOf(cohort, diseases),
     weights: { mode: weights.mode, network: weights.network },
     rules,
+    rulePatients:
+      options.basket === "visit"
+        ? await new RuleCounter(mined.rules).countPatients(basketsOf(cohort, "visit"), cohort.patientStarts, options)
+        : undefined,
     ruleOptions: { ...mined.thresholds, basket: options.basket },
     links,
     predictor: cautions.length > 0 ? { ...predictor, cautions } : predictor,

@@ -105,7 +105,7 @@ export async function inspect(input: Input, given?: ReadOptions): Promise<Inspec
   const { cohort, format, tables } = await readInput(input, options);
   if (options.saveSettings !== undefined) {
     const text = `${JSON.stringify(settingsOf(tables, options.given), undefined, 2)}\n`;
-    await writeAtomically(options.saveSettings, (draft) => writeFile(draft, text));
+    await writeAtomically(options.saveSettings, (draft) => writeFile(draft, text), { shared: true });
   }
   const { summary, vocabulary, order, ranked, days, ages, sexes } = cohort;
   return {

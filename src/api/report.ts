@@ -28,7 +28,7 @@ export type ReportOptions = Given<typeof REPORT_OPTIONS>;
 export interface Report {
   /** The whole explorer, which needs no other file. */
   html: string;
-  /** What it was made from, before masking. */
+  /** What it was made from, with exact counts. */
   model: Model;
   withheld: Withheld;
 }
@@ -81,6 +81,6 @@ export async function report(source: Model | CohortInput, given?: ReportOptions)
   options.onNotice?.(describeWithheld(published.withheld));
   const { html } = await renderExplorer(published);
   if (output !== undefined)
-    await writeAtomically(output, (draft) => writeFile(draft, html, { signal: options.signal }));
+    await writeAtomically(output, (draft) => writeFile(draft, html, { signal: options.signal }), { shared: true });
   return { html, model, withheld: published.withheld };
 }

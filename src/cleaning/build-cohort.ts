@@ -155,7 +155,7 @@ export async function buildCohort(raw: RawRecords, options: BuildOptions): Promi
   const names = recordedNames(raw, patients.starts, readings);
   const codes = usedCodes(readings.codes, arrays.items);
   return {
-    vocabulary: { coding, codes, names },
+    vocabulary: { coding, codes, names, ...(!raw.visit.patient_id && { unattributedNames: new Map(names) }) },
     summary: {
       rows: writer.rows,
       patients: writer.patients,

@@ -19,4 +19,6 @@ export interface Vocabulary {
   codes: string[];
   /** Names that came with the data or from the user, by printed code. */
   names?: Map<string, string>;
+  /** Present where the records have no patient ids: the names from their rows, each of which may be one patient's. */
+  unattributedNames?: Map<string, string>;
 }

@@ -16,12 +16,13 @@ export function describeDiseases(
   alsoNeeded: readonly string[],
   excluded: Uint8Array,
 ): Disease[] {
-  const { codes, coding } = cohort.vocabulary;
+  const { codes, coding, names: given = [], unattributedNames } = cohort.vocabulary;
   const patients = patientsByItem(cohort);
   const needed = new Set(alsoNeeded);
   const isKept = (item: number): boolean =>
     (patients[item] >= SMALLEST_GROUP && !excluded[item]) || needed.has(codes[item]);
-  const names = namesOf(cohort.vocabulary, isKept);
+  const sharable = new Map([...given].filter(([code, name]) => unattributedNames?.get(code) !== name));
+  const names = namesOf({ codes, coding, names: sharable }, isKept);
   return codes.flatMap((code, item) => {
     if (!isKept(item)) return [];
     return {

@@ -22,7 +22,7 @@ function fromFormat1(model: Model): Model {
       links: links.links.map((link) => ({ ...link, measure: link.onset === "same-stay" ? "stay" : "return-visit" })),
       ...(links.adjustments.includes("visit number") && { cautions: [OUTDATED_LINKS] }),
     },
-    predictor: { ...predictor, ...(cautions.length > 0 && { cautions }) },
+    predictor: { ...predictor, exactBaselines: true, ...(cautions.length > 0 && { cautions }) },
   };
 }
 

@@ -29,6 +29,8 @@ export interface Provenance {
   /** The options that were given and bear on the result, by their names in the library. A file or table is "(given)". */
   options: Record<string, string | number | boolean | string[] | number[]>;
   cohort: CohortSummary;
+  /** Whether the records said whose each visit was. A model of format 1 does not tell. */
+  hasPatientIds?: boolean;
   /** Whether the records came from Sequela's own generator. */
   synthetic: boolean;
 }
@@ -43,6 +45,8 @@ export interface Model {
   profiles: Profile[];
   weights: Pick<ItemWeights, "mode" | "network">;
   rules: RuleSet;
+  /** By rule, where the baskets are visits: the patients who had such a visit. */
+  rulePatients?: Int32Array;
   /** What the rules' baskets are, and the thresholds that the rules passed. */
   ruleOptions: AppliedThresholds & { basket: "patient" | "visit" };
   links: StoredLinks;

@@ -143,7 +143,7 @@ export interface PairRules {
   starts: Int32Array;
   /** B, ascending within a run. */
   consequents: Uint16Array;
-  /** Patients who went on to get B, of the `totals` who had A without it. Both are 0 where they may not be shown. */
+  /** Patients who went on to get B, of the `totals` who had A without it. Both are 0 where `counts` is under 11. */
   counts: Int32Array;
   totals: Int32Array;
 }
@@ -156,7 +156,7 @@ export interface Answer {
   coefficients: Coefficients<Int16Array>;
 }
 
-/** A fitted predictor as it is stored. Plain data that may be shared: it describes no group of under 11 patients. */
+/** A fitted predictor as it is stored. Plain data, with no count of under 11 patients. */
 export interface PredictorParts extends Answer {
   /** The diseases that it knows, as printed, commonest first. A disease's number is its index here. */
   codes: string[];
@@ -173,4 +173,6 @@ export interface PredictorParts extends Answer {
   otherPeriods?: Answer[];
   /** Sentences to show with every prediction, such as that its calibration is poor. */
   cautions?: string[];
+  /** Set in a model of format 1, whose baselines were fitted to exact counts and give them away. */
+  exactBaselines?: boolean;
 }

@@ -5,34 +5,43 @@ import {
   type Evaluation,
   LIST_LENGTHS,
   type MethodResult,
-  type SubgroupResult,
   type WeightEffect,
 } from "../evaluation/evaluation.ts";
-import { isSmallCount } from "../support/small-counts.ts";
-import { isSafeShare, strataToMask } from "./masks.ts";
-import type { PublicAccuracy, PublicEvaluation, PublicMethod, PublicSubgroup } from "./public-model.ts";
+import type { Estimate } from "../statistics/normal.ts";
+import { wilsonInterval } from "../statistics/wilson.ts";
+import { roundCount, SMALLEST_GROUP } from "../support/small-counts.ts";
+import { withCommas } from "../support/wording.ts";
+import { type Maskable, publishCount, publishShare, toDigits } from "./figures.ts";
+import type { PublicAccuracy, PublicEvaluation, PublicMethod } from "./public-model.ts";
 
-/** The shares that, times the number of cases, are counts. */
-const SHARES = [...LIST_LENGTHS, "coverage"] as const;
-type Share = (typeof SHARES)[number];
+/** A share times its cases is a count, so it is rounded as one. */
+const shareOf = (share: number, cases: number): Maskable => publishShare(Math.round(share * cases), cases);
 
-function cellsOf(accuracy: Accuracy, share: Share, cases: number): number[] {
-  const count = Math.round((share === "coverage" ? accuracy.coverage : accuracy.hitRate[share].value) * cases);
-  return [count, cases - count];
+/** The interval is that of the rounded counts, widened about as much as the exact one was for repeat patients. */
+function publishRate({ value, low, high }: Estimate, cases: number): Estimate | null {
+  const share = shareOf(value, cases);
+  if (share === null) return null;
+  const plain = wilsonInterval(value * cases, cases);
+  const effective = roundCount(cases) / Math.max(1, toDigits((high - low) / (plain.high - plain.low))) ** 2;
+  return { ...wilsonInterval(share * effective, effective), value: share };
 }
 
-/** With one new disease a case, recall is the hit rate; with lists of one, their mean length is the coverage. */
-function withMasks(accuracy: Accuracy, isMasked: (share: Share) => boolean): PublicAccuracy {
-  const rates = LIST_LENGTHS.map((length) => [length, isMasked(length) ? null : accuracy.hitRate[length]]);
+/** With one new disease a case, recall is the hit rate, and with lists of one, their mean length is the coverage. */
+function publishAccuracy({ hitRate, recall, meanListLength, coverage }: Accuracy, cases: number): PublicAccuracy {
+  function inStepWith(share: number, mean: number): Maskable {
+    const shown = shareOf(share, cases);
+    return shown && toDigits((mean * shown) / share, cases < 1000 ? 2 : 3);
+  }
+  const rates = LIST_LENGTHS.map((length) => [length, publishRate(hitRate[length], cases)]);
   return {
     hitRate: Object.fromEntries(rates),
-    recall: { 10: isMasked("10") ? null : accuracy.recall[10], any: isMasked("any") ? null : accuracy.recall.any },
-    meanListLength: isMasked("coverage") ? null : accuracy.meanListLength,
-    coverage: isMasked("coverage") ? null : accuracy.coverage,
+    recall: { 10: inStepWith(hitRate[10].value, recall[10]), any: inStepWith(hitRate.any.value, recall.any) },
+    meanListLength: inStepWith(coverage, meanListLength),
+    coverage: shareOf(coverage, cases),
   };
 }
 
-const isSafeBin = ({ observed, size }: CalibrationPoint): boolean => isSafeShare(Math.round(observed * size), size);
+const hasFewHits = ({ observed, size }: CalibrationPoint): boolean => shareOf(observed, size) === null;
 
 function merged(a: CalibrationPoint, b: CalibrationPoint): CalibrationPoint {
   const size = a.size + b.size;
@@ -40,75 +49,80 @@ function merged(a: CalibrationPoint, b: CalibrationPoint): CalibrationPoint {
   return { predicted: mean("predicted"), observed: mean("observed"), size };
 }
 
-/** A bin in which only a few predictions came true, or failed, joins its neighbour. */
-function withSafeBins({ error, bins: all }: Calibration): Calibration {
+/** A bin in which only a few predictions came true joins its neighbour. */
+function publishCalibration({ error, bins: all }: Calibration): Calibration {
   const bins = [...all];
-  while (bins.length > 1 && !bins.every(isSafeBin)) {
-    const at = Math.min(
-      bins.findIndex((bin) => !isSafeBin(bin)),
-      bins.length - 2,
-    );
+  while (bins.length > 1 && bins.some(hasFewHits)) {
+    const at = Math.min(bins.findIndex(hasFewHits), bins.length - 2);
     bins.splice(at, 2, merged(bins[at], bins[at + 1]));
   }
-  return { error, bins: bins.filter(isSafeBin) };
-}
-
-/** One way of dividing the cases, by sex or by age, whose parts could be taken from the method's own total. */
-function publishDivision(all: SubgroupResult[], method: MethodResult, cases: number): PublicSubgroup[] {
-  const isLeftOut = strataToMask(
-    all.map((group) => [group.cases]),
-    [cases],
-  );
-  const groups = all.filter((_, index) => !isLeftOut[index]);
-  const masksOf = (share: Share): boolean[] =>
-    strataToMask(
-      groups.map((group) => cellsOf(group, share, group.cases)),
-      cellsOf(method, share, cases),
-    );
-  const masks = Object.fromEntries(SHARES.map((share) => [share, masksOf(share)]));
-  return groups.map((group, index) => ({
-    ...group,
-    ...withMasks(group, (share) => masks[share][index]),
-    calibration: group.calibration && withSafeBins(group.calibration),
-  }));
+  // The error sums each bin's hits less those predicted, so it is as coarse as a count.
+  const size = all.reduce((sum, bin) => sum + bin.size, 0);
+  return {
+    error: toDigits(roundCount(error * size) / roundCount(size)),
+    bins: bins.flatMap(({ predicted, observed, size }) => {
+      const share = shareOf(observed, size);
+      return share === null ? [] : { predicted: toDigits(predicted), observed: share, size: roundCount(size) };
+    }),
+  };
 }
 
 function publishMethod(method: MethodResult, cases: number): PublicMethod {
-  const { baselineAtSameLength: baseline, subgroups } = method;
-  const divisions = [...new Set(subgroups.map(({ by }) => by))].map((by) =>
-    subgroups.filter((group) => group.by === by),
+  const { name, label, rules, ruleSizes, baselineAtSameLength: baseline } = method;
+  return {
+    name,
+    label,
+    ...publishAccuracy(method, cases),
+    baselineAtSameLength: baseline === undefined ? undefined : shareOf(baseline, cases),
+    calibration: method.calibration && publishCalibration(method.calibration),
+    rules,
+    ruleSizes,
+    subgroups: method.subgroups
+      .filter((group) => group.cases >= SMALLEST_GROUP)
+      .map((group) => ({
+        by: group.by,
+        group: group.group,
+        cases: roundCount(group.cases),
+        ...publishAccuracy(group, group.cases),
+        calibration: group.calibration && publishCalibration(group.calibration),
+      })),
+  };
+}
+
+/** The difference of the published rates, where all are shown. Its interval's width counts the cases that differ. */
+function publishEffect(effect: WeightEffect, methods: PublicMethod[], cases: number): WeightEffect[] {
+  const { weighted, unweighted } = effect;
+  const [rates, others] = [weighted, unweighted].map((wanted) => methods.find(({ name }) => name === wanted)?.hitRate);
+  const differences = LIST_LENGTHS.flatMap((length) => {
+    const [rate, other] = [rates?.[length], others?.[length]];
+    if (!rate || !other) return [];
+    const { low, high } = effect.difference[length];
+    const value = rate.value - other.value;
+    const reach = Math.max(toDigits((high - low) / 2, 1), (SMALLEST_GROUP - 1) / roundCount(cases));
+    return [[length, { value, low: value - reach, high: value + reach }]];
+  });
+  if (differences.length < LIST_LENGTHS.length) return [];
+  return [{ weighted, unweighted, difference: Object.fromEntries(differences) }];
+}
+
+/** A note may say how many of the patients were tested. */
+function publishNote(note: string): string {
+  return note.replace(/\d[\d,]*(?= of the | patients)/g, (count) =>
+    withCommas(roundCount(Number(count.replaceAll(",", "")))),
   );
-  return {
-    ...method,
-    ...withMasks(method, (share) => cellsOf(method, share, cases).some(isSmallCount)),
-    baselineAtSameLength: baseline === undefined || isSafeShare(Math.round(baseline * cases), cases) ? baseline : null,
-    calibration: method.calibration && withSafeBins(method.calibration),
-    subgroups: divisions.flatMap((division) => publishDivision(division, method, cases)),
-  };
 }
 
-/** A hit rate times its cases is a count of hits, so it is masked as one. */
 export function publishEvaluation(evaluation: Evaluation): PublicEvaluation {
-  const { cases, histories, split } = evaluation;
+  const { question, weights, cases, histories, split } = evaluation;
   const methods = evaluation.methods.map((method) => publishMethod(method, cases));
-  // A difference from a rate that is shown would give back one that is masked.
-  const isSafeEffect = ({ weighted, unweighted }: WeightEffect): boolean =>
-    methods.every(
-      ({ name, hitRate }) => ![weighted, unweighted].includes(name) || Object.values(hitRate).every(Boolean),
-    );
   return {
-    ...evaluation,
-    histories: isSafeShare(cases, histories) ? histories : null,
-    split: { ...split, trainPatients: isSmallCount(split.trainPatients) ? null : split.trainPatients },
+    question,
+    split: { ...split, trainPatients: publishCount(split.trainPatients), testPatients: roundCount(split.testPatients) },
+    weights,
+    histories: roundCount(histories),
+    cases: roundCount(cases),
     methods,
-    weightEffects: evaluation.weightEffects.filter(isSafeEffect),
+    weightEffects: evaluation.weightEffects.flatMap((effect) => publishEffect(effect, methods, cases)),
+    notes: evaluation.notes.map(publishNote),
   };
-}
-
-/** Subgroups, bins and comparisons: the entries that publishing may leave out or merge. */
-export function entryCount(evaluation: Evaluation | PublicEvaluation | undefined): number {
-  if (!evaluation) return 0;
-  const { methods, weightEffects } = evaluation;
-  const results = methods.flatMap((method) => [method, ...method.subgroups]);
-  return results.reduce((sum, { calibration }) => sum + 1 + (calibration?.bins.length ?? 0), weightEffects.length);
 }

@@ -10,25 +10,26 @@ import type { Link, StoredLinks } from "../links/link.ts";
 import type { Disease, Model, Provenance } from "../model/model.ts";
 import type { Profile } from "../model/profiles.ts";
 import type { Estimate } from "../statistics/normal.ts";
-import { SMALLEST_GROUP } from "../support/small-counts.ts";
+import { ROUNDING, SMALLEST_GROUP } from "../support/small-counts.ts";
 import { counted, listed } from "../support/wording.ts";
+import type { Maskable } from "./figures.ts";
 
-/** A figure that is null where showing it would reveal a group of 1 to 10 patients. */
-export type Maskable = number | null;
+export type { Maskable };
 
-export interface PublicDisease extends Omit<Disease, "patients"> {
-  /** Null where all but a few patients had it. */
-  patients: Maskable;
-}
+export type PublicDisease = Disease;
 
 export interface PublicProfile extends Omit<Profile, "cases"> {
   cases: Maskable[];
 }
 
-/** Where `reverseCount` is masked, `direction` is what would hold were it 10. */
-export interface PublicLink extends Omit<Link, "reverseCount" | "directionP"> {
-  reverseCount: Maskable;
-  directionP: Maskable;
+type MaskableInLink = "reverseCount" | "directionP" | "unexposedCount";
+
+/** A count that is null was taken as 10. So `direction` is what would hold then, and a ratio the least it could be. */
+export interface PublicLink
+  extends Omit<Link, MaskableInLink | "risk" | "baselineRisk">,
+    Record<MaskableInLink, Maskable> {
+  risk?: Maskable;
+  baselineRisk?: Maskable;
 }
 
 export interface PublicLinks extends Omit<StoredLinks, "links"> {
@@ -59,8 +60,7 @@ export interface PublicMethod
   subgroups: PublicSubgroup[];
 }
 
-export interface PublicEvaluation extends Omit<Evaluation, "histories" | "split" | "methods"> {
-  histories: Maskable;
+export interface PublicEvaluation extends Omit<Evaluation, "split" | "methods"> {
   split: Omit<Split, "trainPatients"> & { trainPatients: Maskable };
   methods: PublicMethod[];
 }
@@ -70,11 +70,11 @@ export interface Withheld {
   diseases: number;
   rules: number;
   links: number;
-  /** Figures that are null, and subgroups that are left out. */
-  figures: number;
+  /** Sentences on why more was left out than what is rare, and how to get it back. */
+  notes: string[];
 }
 
-/** All that a report or the service may know of a model. Plain data. `rules.codes[i]` is `diseases[i].code`. */
+/** All that a page or the service may know of a model. Plain data. `rules.codes[i]` is `diseases[i].code`. */
 export interface PublicModel extends Pick<Model, "coding" | "weights" | "rules" | "ruleOptions" | "predictor"> {
   provenance: Omit<Provenance, "cohort"> & { cohort: PublicCohort };
   diseases: PublicDisease[];
@@ -86,11 +86,15 @@ export interface PublicModel extends Pick<Model, "coding" | "weights" | "rules" 
   withheld: Withheld;
 }
 
-/** The sentence that tells a reader what was left out. */
-export function describeWithheld({ diseases, rules, links, figures }: Withheld): string {
-  const counts = Object.entries({ "rare code": diseases, rule: rules, link: links, "other figure": figures });
+export const ROUNDING_NOTE = `For privacy, counts are rounded to the nearest ${ROUNDING}, and shares and ratios follow from the rounded counts.`;
+
+/** Tells a reader what was left out. */
+export function describeWithheld({ diseases, rules, links, notes }: Withheld): string {
+  const counts = Object.entries({ code: diseases, rule: rules, link: links });
   const parts = counts.filter(([, count]) => count > 0).map(([noun, count]) => counted(count, noun));
-  const group = `a group of fewer than ${SMALLEST_GROUP} patients`;
-  if (parts.length === 0) return `Nothing had to be withheld: no figure reveals ${group}.`;
-  return `Withheld so as not to reveal ${group}: ${listed(parts)}.`;
+  const summary =
+    parts.length === 0
+      ? "No code, rule or link had to be withheld."
+      : `Withheld so as not to reveal a group of fewer than ${SMALLEST_GROUP} patients: ${listed(parts)}.`;
+  return [summary, ...notes].join(" ");
 }

@@ -1,92 +1,60 @@
-import { parseRanges } from "../codes/ranges.ts";
-import type { Coding } from "../codes/vocabulary.ts";
 import type { CohortSummary } from "../cohort/cohort.ts";
-import type { Model, Provenance } from "../model/model.ts";
+import type { Model } from "../model/model.ts";
 import { redundancyOf } from "../rules/prune.ts";
 import { ruleCount } from "../rules/rule-set.ts";
-import { isSmallCount, SMALLEST_GROUP } from "../support/small-counts.ts";
-import { entryCount, publishEvaluation } from "./evaluation.ts";
+import { SMALLEST_GROUP } from "../support/small-counts.ts";
+import { NO_FREE_TEXT, publishCoding, publishDiseases, tellsPatientsApart } from "./diseases.ts";
+import { publishEvaluation } from "./evaluation.ts";
+import { publishCount } from "./figures.ts";
 import { publishLinks } from "./links.ts";
-import { isSafeShare } from "./masks.ts";
+import { publishOptions } from "./options.ts";
+import { publishPredictor } from "./predictor.ts";
 import { publishProfiles } from "./profiles.ts";
-import type { Maskable, PublicCohort, PublicModel } from "./public-model.ts";
-import { publishRules } from "./rules.ts";
+import type { PublicCohort, PublicModel } from "./public-model.ts";
+import { countsVisitsOnly, publishRules, VISITS_ONLY } from "./rules.ts";
 
-const PATH = /[\\/].*\p{L}|\p{L}.*[\\/]|\.(?:csv|tsv|txt|xlsx|json|parquet|gz)$/iu;
-
-const masked = (count: number): Maskable => (isSmallCount(count) ? null : count);
-
-function nullsWithin(part: unknown): number {
-  if (part === null) return 1;
-  return typeof part === "object" ? Object.values(part).reduce((sum, each) => sum + nullsWithin(each), 0) : 0;
-}
-
-/** The number of rows read is not kept, so a masked exclusion cannot be had by subtraction. */
 function publishCohort({ rows, patients, visits, codes, excluded }: CohortSummary): PublicCohort {
+  // By name, since the order of size would rank the counts that are hidden.
+  const reasons = Object.keys(excluded).sort();
   return {
-    rows: masked(rows),
-    patients: masked(patients),
-    visits: masked(visits),
-    codes: isSmallCount(patients) ? null : codes,
-    excluded: Object.fromEntries(Object.entries(excluded).map(([reason, count]) => [reason, masked(count)])),
+    rows: publishCount(rows, patients),
+    patients: publishCount(patients),
+    visits: publishCount(visits, patients),
+    codes: patients < SMALLEST_GROUP ? null : codes,
+    excluded: Object.fromEntries(reasons.map((reason) => [reason, publishCount(excluded[reason])])),
   };
 }
 
-function withoutPaths(options: Provenance["options"]): Provenance["options"] {
-  const entries = Object.entries(options);
-  const isPath = (value: unknown): boolean => [value].flat().some((each) => PATH.test(String(each)));
-  return Object.fromEntries(entries.map(([name, value]) => [name, isPath(value) ? "(given)" : value]));
-}
-
-/** A grouper's ICD entries are a classification. Its entries in words may have been copied from the records. */
-function publishCoding(coding: Coding, isPublished: (code: string) => boolean): Coding {
-  const isIcd = (code: string): boolean => coding.system !== "none" && parseRanges(code).length > 0;
-  const grouper = coding.grouper?.filter(([code, group]) => isPublished(group) || isIcd(code));
-  return grouper ? { ...coding, grouper } : coding;
-}
-
 /**
- * The one gate between a model and a report or the service: nothing that passes describes a group of 1 to 10
- * patients. Each part is passed by name, so that a part added to the model stays private until it is handled here.
+ * The one gate between a model and a report or the service. What fewer than 11 patients have is left out, every other
+ * count is rounded, and each measure follows from the rounded counts. Each part is passed by name, so that a part added
+ * to the model stays private until it is handled here.
  */
 export function publishModel(model: Model): PublicModel {
-  const { sequelaVersion, options, cohort: summary, synthetic } = model.provenance;
-  const common = model.diseases.filter(({ patients }) => patients >= SMALLEST_GROUP);
-  const codes = new Set(common.map(({ code }) => code));
+  const { sequelaVersion, options, cohort, synthetic } = model.provenance;
+  const diseases = publishDiseases(model);
+  const codes = new Set(diseases.map(({ code }) => code));
   const isPublished = (code: string): boolean => codes.has(code);
-
-  const diseases = common.map((disease) => ({
-    ...disease,
-    patients: isSafeShare(disease.patients, summary.patients) ? disease.patients : null,
-  }));
-  const cohort = publishCohort(summary);
-  const rules = publishRules(model.rules, common);
+  const rules = publishRules(model, diseases);
   const links = publishLinks(model.links, isPublished);
-  const profiles = publishProfiles(
-    model,
-    model.diseases.flatMap(({ code }, index) => (isPublished(code) ? index : [])),
-  );
-  const evaluation = model.evaluation && publishEvaluation(model.evaluation);
-  const figures = [cohort, diseases, profiles, evaluation, links.links.map(({ reverseCount }) => reverseCount)];
-  const entriesLeftOut =
-    model.profiles.length - profiles.length + entryCount(model.evaluation) - entryCount(evaluation);
+  const lostText = !tellsPatientsApart(model) && model.coding.system === "none" && model.diseases.length > 0;
   return {
-    provenance: { sequelaVersion, options: withoutPaths(options), cohort, synthetic },
-    coding: publishCoding(model.coding, isPublished),
+    provenance: { sequelaVersion, options: publishOptions(options), cohort: publishCohort(cohort), synthetic },
+    coding: publishCoding(model.coding, [...codes]),
     diseases,
-    profiles,
+    profiles: publishProfiles(model, isPublished),
     weights: model.weights,
     rules,
     redundant: redundancyOf(rules),
-    ruleOptions: model.ruleOptions,
+    ruleOptions: { ...model.ruleOptions, minCount: Math.max(model.ruleOptions.minCount, SMALLEST_GROUP) },
     links,
-    predictor: model.predictor,
-    evaluation,
+    predictor: publishPredictor(model, diseases),
+    evaluation: model.evaluation && publishEvaluation(model.evaluation),
     withheld: {
-      diseases: summary.codes - diseases.length,
+      diseases: cohort.codes - diseases.length,
       rules: ruleCount(model.rules) - ruleCount(rules),
       links: model.links.links.length - links.links.length,
-      figures: nullsWithin(figures) + entriesLeftOut,
+      notes: [...(lostText ? [NO_FREE_TEXT] : []), ...(countsVisitsOnly(model) ? [VISITS_ONLY] : [])],
     },
   };
 }

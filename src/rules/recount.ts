@@ -49,6 +49,25 @@ export class RuleCounter {
     };
   }
 
+  /** By rule: the patients who have a basket that holds it. Patient p's baskets start at `patientStarts[p]`. */
+  async countPatients(baskets: Baskets, patientStarts: Int32Array, task: Task): Promise<Int32Array> {
+    const reader = new BasketReader(baskets, this.usedItems);
+    const byNode = new Int32Array(this.index.size);
+    const lastPatient = new Int32Array(this.index.size).fill(-1);
+    for (let patient = 0; patient + 1 < patientStarts.length; patient++) {
+      if (patient % BASKETS_BETWEEN_CHECKPOINTS === 0) await checkpoint(task, "Counting patients");
+      for (let basket = patientStarts[patient]; basket < patientStarts[patient + 1]; basket++) {
+        const subsets = this.index.findSubsets(reader.items, 0, reader.read(basket));
+        const { found } = this.index;
+        for (let i = 0; i < subsets; i++) {
+          if (lastPatient[found[i]] !== patient) byNode[found[i]]++;
+          lastPatient[found[i]] = patient;
+        }
+      }
+    }
+    return gather(byNode, this.wholes);
+  }
+
   private countBasket(items: Int32Array, length: number, byNode: Int32Array): void {
     const subsets = this.index.findSubsets(items, 0, length);
     const { found } = this.index;

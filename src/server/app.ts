@@ -1,5 +1,6 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
+import { ROUNDING_NOTE } from "../publish/public-model.ts";
 import { SequelaError } from "../support/errors.ts";
 import { asFields, asProperties, worded } from "../support/option-names.ts";
 import { packageVersion } from "../support/package-files.ts";
@@ -54,7 +55,7 @@ function addOpenApi(app: App, { publicUrl }: Settings, needsToken: boolean): voi
   const info = {
     title: "Sequela",
     version: packageVersion(),
-    description: "Explained complication predictions, and the rules and links of one model. Small counts are withheld.",
+    description: `Explained complication predictions, and the rules and links of one model. ${ROUNDING_NOTE}`,
   };
   let document: object | undefined;
   app.get("/openapi.json", (call) => {

@@ -25,7 +25,7 @@ async function stampOf(path: string): Promise<string> {
   return file ? `${file.ino} ${file.size} ${file.mtimeMs} ${file.ctimeMs}` : "missing";
 }
 
-/** In a thread, so that requests go on being answered while a large model is checked and masked. */
+/** In a thread, so that requests go on being answered while a large model is checked and published. */
 async function servedModelAt(path: string): Promise<ServedModel> {
   try {
     const [model] = await once(startWorker("publish", path), "message");

@@ -1,9 +1,12 @@
 import { mkdtempDisposableSync, rmSync } from "node:fs";
-import { chmod, realpath, rename, stat, writeFile } from "node:fs/promises";
+import { chmod, chown, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { SequelaError } from "./errors.ts";
+import { clearLeftovers, ownMark } from "./leftovers.ts";
 
+const OWNER_ONLY = 0o600;
+const FOR_OTHERS = 0o007;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const cleanUps = new Set<() => void>();
 
@@ -40,13 +43,14 @@ export function deferUntilExit(cleanUp: () => void): Disposable {
   };
 }
 
-/** A folder that only this user can read, removed on disposal, and also on Ctrl-C. */
+/** A folder that only this user can read, removed on disposal, and also on Ctrl-C. Those of killed runs go now. */
 export function privateFolder(): Disposable & { path: string } {
+  clearLeftovers(tmpdir());
   let remove: (() => void) | undefined;
   // Signals are caught before the folder exists, so that none can leave it behind.
   using stack = new DisposableStack();
   const removal = stack.use(deferUntilExit(() => remove?.()));
-  const folder = mkdtempDisposableSync(join(tmpdir(), "sequela-"));
+  const folder = mkdtempDisposableSync(join(tmpdir(), ownMark()));
   remove = folder.remove;
   stack.move();
   return { ...removal, path: folder.path };
@@ -59,19 +63,34 @@ export async function checkWritable(path: string): Promise<void> {
   if (existing?.isDirectory()) throw new SequelaError(`Cannot write ${path}: it is a folder. Give a file's name.`);
 }
 
-/** Writes a file whole or not at all: `write` fills a draft beside it, which then takes its place and permissions. */
-export async function writeAtomically<T>(path: string, write: (draft: string) => Promise<T>): Promise<T> {
+/**
+ * Writes a file whole or not at all: `write` fills a draft beside it, which then takes its place. Unless it is `shared`,
+ * it is for its owner alone, or for the group to which the file that it replaces was opened.
+ */
+export async function writeAtomically<T>(
+  path: string,
+  write: (draft: string) => Promise<T>,
+  { shared = false }: { shared?: boolean } = {},
+): Promise<T> {
   await checkWritable(path);
   const existing = await stat(path).catch(() => undefined);
   // A device or a pipe, such as /dev/null, must be written to, never replaced.
   if (existing && !existing.isFile()) return write(path);
   const target = existing ? await realpath(path) : path;
-  const draft = join(dirname(target), `.${process.pid}-${Math.random().toString(36).slice(2)}.${basename(target)}`);
+  clearLeftovers(dirname(target));
+  const draft = join(dirname(target), `.${ownMark()}${Math.random().toString(36).slice(2)}.${basename(target)}`);
   using _removal = deferUntilExit(() => rmSync(draft, { force: true }));
-  // The file that it replaces may be private.
-  if (existing) await writeFile(draft, "", { mode: 0o600 });
+  await writeFile(draft, "", { flag: "wx", mode: shared && !existing ? undefined : OWNER_ONLY });
   const result = await write(draft);
-  if (existing) await chmod(draft, existing.mode);
+  // A file that everyone may read was left so by default, not by choice.
+  if (existing && (shared || !(existing.mode & FOR_OTHERS))) {
+    // Only a member may give a file to a group. The permissions must not pass to another.
+    const keptGroup = await chown(draft, -1, existing.gid).then(
+      () => true,
+      () => false,
+    );
+    if (keptGroup || shared) await chmod(draft, existing.mode);
+  }
   await rename(draft, target);
   return result;
 }

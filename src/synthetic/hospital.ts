@@ -115,6 +115,6 @@ export async function writeHospital(
     }
     yield chunk;
   }
-  await writeAtomically(path, (draft) => writeFile(draft, chunks(), "latin1"));
+  await writeAtomically(path, (draft) => writeFile(draft, chunks(), "latin1"), { shared: true });
   return size;
 }

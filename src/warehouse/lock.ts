@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
+import { closeSync, openSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SequelaError } from "../support/errors.ts";
 
@@ -6,13 +6,6 @@ const SQLITE_BUSY = 5;
 
 function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
-}
-
-/** What `writeAtomically` had begun when an earlier import was killed. With the lock held, it is no one's. */
-function removeDrafts(path: string): void {
-  for (const name of readdirSync(dirname(path))) {
-    if (/^\.\d+-[\da-z]+\.(.+)$/.exec(name)?.[1] === basename(path)) rmSync(join(dirname(path), name));
-  }
 }
 
 /**
@@ -36,6 +29,5 @@ export async function lockWarehouse(path: string): Promise<Disposable> {
   // The last holder may have removed the file between its opening and its locking here.
   if (inodeOf(lockPath) !== inode) throw refusal;
   stack.defer(() => rmSync(lockPath, { force: true }));
-  removeDrafts(path);
   return stack.move();
 }

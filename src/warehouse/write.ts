@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { chmod, copyFile, open } from "node:fs/promises";
 import { join } from "node:path";
 import { type Session, sqlText } from "../duckdb/session.ts";
@@ -30,8 +29,6 @@ export async function writeWarehouse(session: Session, path: string, contents: C
     "Storing",
   );
   await chmod(built, OWNER_ONLY);
-  // The new file takes over the old one's permissions.
-  if (existsSync(path)) await chmod(path, OWNER_ONLY);
   await writeAtomically(path, async (draft) => {
     await copyFile(built, draft);
     const file = await open(draft, "r+");

@@ -4,10 +4,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { digestRules } from "../../bench/digest.ts";
 import { childrenOf, sparkArguments, startSparkCluster } from "../../bench/spark-cluster.ts";
+import { loadUnfiltered } from "../../src/api/load-cohort.ts";
 import { mine } from "../../src/api/mine.ts";
 import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { sqlText } from "../../src/duckdb/session.ts";
 import { writeTable } from "../../src/output/write.ts";
+import { loadBaskets } from "../../src/spark/load-baskets.ts";
+import { SparkSession } from "../../src/spark/session.ts";
+import { StageRunner } from "../../src/spark/stage-runner.ts";
+import { SAVED_FILES, UNDATED_FILES } from "../input/saved-files.ts";
 import { sequela } from "../support/command.ts";
 import { PUBLIC_DATA, publicFile, scratchFolder } from "../support/files.ts";
 import { runSql } from "../support/sql.ts";
@@ -70,6 +75,23 @@ describe.skipIf(!hasMicromamba)("Spark, with two executor processes", () => {
       status: 0,
     });
   });
+
+  it("reads files as people save them as one machine does, or says why it cannot", async () => {
+    await using cluster = await startSparkCluster("1g");
+    await using spark = new SparkSession({ master: cluster.master, sparkConf: cluster.settings });
+    const stages = new StageRunner(spark);
+    const short = ["short wide rows", "id,dx1,dx2,dx3\n1,I10\n2,J44,I10,E11\n3,E11,J44\n", 0, { skipBadRows: true }];
+    const outcomes = {};
+    for (const [i, [name, content, , options = {}]] of [...SAVED_FILES, ...UNDATED_FILES, short].entries()) {
+      const path = scratch.write(`saved-${i}.csv${name === "a gzipped footer" ? ".gz" : ""}`, content);
+      const { summary, vocabulary } = await loadUnfiltered(path, options);
+      const found = await loadBaskets(spark, stages, [path], options).catch((error) => error);
+      if (found instanceof Error) outcomes[name] = found.message;
+      else expect.soft([found.summary, found.vocabulary.codes], name).toEqual([summary, vocabulary.codes]);
+      await spark.run("Clearing", "CLEAR CACHE", "DROP VIEW IF EXISTS routed", "DROP VIEW IF EXISTS baskets");
+    }
+    expect(outcomes).toEqual({});
+  }, 300_000);
 
   // These take two minutes, so they run only when asked for.
   it.runIf(PUBLIC_DATA && process.env.SEQUELA_LONG_TESTS)(

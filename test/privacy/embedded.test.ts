@@ -3,7 +3,6 @@ import { report } from "../../src/api/report.ts";
 import { syntheticRecords } from "../../src/api/synthetic.ts";
 import { embeddedModel } from "../support/report.ts";
 
-const isSmall = (count) => count >= 1 && count <= 10;
 let model: Awaited<ReturnType<typeof report>>["model"];
 let embedded: ReturnType<typeof embeddedModel>;
 
@@ -26,46 +25,35 @@ function numbersIn(part, path = "", found = new Map()) {
   return found;
 }
 
-/** Fields that may hold a whole number from 1 to 10, since they count no patients. Any other that does is a leak. */
+/** Fields whose whole numbers count no patients, visits or cases. Any other that is not rounded is a leak. */
 const NOT_OF_PATIENTS = [
   /^(?:withheld|provenance\.options|ruleOptions|weights\.network)\./,
-  /^rules\.(?:starts|items|consequentSizes|qValues)$/,
-  /^redundant$/,
-  /^links\.links\.(?:medianDays|medianVisits|directionP|risk|crudeRiskRatio)$/,
-  /^predictor\.(?:coefficients\.|sparseGroups$|rules\.(?:starts|consequents)$)/,
+  /^(?:provenance\.cohort\.codes|redundant|links\.tested|diseases\.weight)$/,
+  /^rules\.(?:starts|items|consequentSizes|qValues|weights|candidates)$/,
+  /^links\.links\.(?:median(?:Days|Visits)|directionP|(?:crudeR|r)iskRatio(?:Low|High)?|personYears)$/,
+  /^predictor\.(?:otherPeriods\.)?(?:coefficients\.|sparseGroups$|rules\.(?:starts|consequents)$)/,
+  /\.horizonDays$/,
   /^evaluation\.split\.folds$/,
   /^evaluation\.methods\.(?:rules|ruleSizes)$/,
   /^evaluation\..*\.(?:meanListLength|coverage|predicted|value|high)$/,
 ];
 
-const fieldsWithSmallCounts = (whole) =>
+const fieldsWithExactCounts = (whole) =>
   [...numbersIn(whole)]
-    .filter(([, numbers]) => numbers.some((number) => Number.isInteger(number) && isSmall(number)))
+    .filter(([, numbers]) => numbers.some((number) => Number.isInteger(number) && (number % 5 !== 0 || number === 5)))
     .map(([path]) => path)
     .filter((path) => !NOT_OF_PATIENTS.some((pattern) => pattern.test(path)));
 
-test("no field of a report holds a count from 1 to 10, though its model's do", () => {
-  expect(fieldsWithSmallCounts(model)).toEqual(expect.arrayContaining(["rules.counts", "profiles.cases"]));
-  expect(fieldsWithSmallCounts(embedded)).toEqual([]);
+test("every count in a report is rounded, and none is small, unlike its model's", () => {
+  expect(fieldsWithExactCounts(model)).toEqual(
+    expect.arrayContaining(["rules.counts", "profiles.cases", "predictor.otherPeriods.rules.counts"]),
+  );
+  expect(fieldsWithExactCounts(embedded)).toEqual([]);
 });
 
-test("nor does one rule, link, reason or hit rate give one by subtraction", () => {
-  const { rules, links, predictor, evaluation } = embedded;
-  const derived = {
-    rules: Array.from(rules.counts, (both, rule) => {
-      const [left, right] = [rules.antecedentCounts[rule], rules.consequentCounts[rule]];
-      return [left - both, right - both, rules.basketCount - left - right + both];
-    }),
-    links: links.links.map((link) => [link.exposed - link.count, link.unexposed - link.unexposedCount]),
-    reasons: Array.from(predictor.rules.totals, (total, rule) => total - predictor.rules.counts[rule]),
-    hits: evaluation.methods
-      .flatMap((method) => [{ ...method, cases: evaluation.cases }, ...method.subgroups])
-      .flatMap(({ hitRate, cases }) =>
-        Object.values(hitRate).flatMap((rate) => (rate ? [rate.value * cases, (1 - rate.value) * cases] : [])),
-      )
-      .map(Math.round),
-  };
-  for (const [part, counts] of Object.entries(derived)) {
-    expect([part, counts.length > 0, counts.flat().filter(isSmall)]).toEqual([part, true, []]);
-  }
+test("every rule and link of 11 patients is there, and so are both sexes", () => {
+  expect(embedded.rules.counts).toHaveLength(model.rules.counts.filter((count) => count >= 11).length);
+  expect(model.links.links.length).toBeGreaterThan(0);
+  expect(embedded.links.links).toHaveLength(model.links.links.length);
+  expect(embedded.profiles.map(({ group }) => group)).toEqual(expect.arrayContaining(["female", "male"]));
 });

@@ -8,10 +8,15 @@ const { send } = await servers().start(model);
 const predict = (body) => send("/v1/predictions", { body });
 
 describe("predictions", () => {
-  test("are the library's, from the private model", async () => {
+  test("are the library's, with rounded counts", async () => {
     const { status, json } = await predict(DIABETIC);
     expect(status).toBe(200);
-    expect(json.predictions).toEqual(createPredictor(model).predict(DIABETIC, { top: 5 }).predictions);
+    const withRoundedCounts = (key, value) => {
+      if (["count", "total"].includes(key)) return 5 * Math.round(value / 5);
+      return typeof value === "number" ? expect.closeTo(value, 9) : value;
+    };
+    const { predictions } = createPredictor(model).predict(DIABETIC, { top: 5 });
+    expect(json.predictions).toEqual(JSON.parse(JSON.stringify(predictions), withRoundedCounts));
     expect(json.predictions.map(({ code }) => code)).toContain("N18");
     expect(json.meaning).toBe("within 200 days");
   });
@@ -52,10 +57,10 @@ describe("predictions", () => {
   });
 });
 
-test("rules are filtered, sorted and paged, and the withheld ones are counted", async () => {
+test("rules are filtered, sorted and paged, with rounded counts", async () => {
   const all = (await send("/v1/rules?limit=1000&sort=lift")).json;
-  expect(all.total + all.withheld).toBe(ruleCount(model.rules));
-  expect(all.withheld).toBeGreaterThan(0);
+  expect(all).toMatchObject({ total: ruleCount(model.rules), withheld: 0 });
+  expect(all.rules.filter(({ count }) => count % 5 !== 0)).toEqual([]);
   expect(all.rules.map(({ lift }) => lift)).toEqual(all.rules.map(({ lift }) => lift).sort((a, b) => b - a));
   expect((await send("/v1/rules?limit=5&offset=5&sort=lift")).json.rules).toEqual(all.rules.slice(5, 10));
 

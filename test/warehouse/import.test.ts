@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
@@ -6,7 +6,6 @@ import { describe, expect, it } from "vitest";
 import { importRecords } from "../../src/api/import.ts";
 import { writeSyntheticHospital } from "../../src/api/synthetic.ts";
 import { sqlText } from "../../src/duckdb/session.ts";
-import { writeAtomically } from "../../src/support/temporary.ts";
 import { read } from "../formats/support.ts";
 import { sequela } from "../support/command.ts";
 import { scratchFolder } from "../support/files.ts";
@@ -259,15 +258,4 @@ it.each([
   const { message } = await importRecords(address, { into: newWarehouse() }).catch((error) => error);
   expect(message).toMatch(/address should be/);
   expect(message).not.toMatch(/hunter2/);
-});
-
-it("removes the draft that a killed import left, which holds patients' records", async () => {
-  const into = newWarehouse();
-  const draft = await writeAtomically(into, async (path) => {
-    writeFileSync(path, "");
-    return path;
-  });
-  writeFileSync(draft, "half a warehouse");
-  await importRecords(csv(...FIRST), { into });
-  expect(readdirSync(dirname(into)).sort()).toEqual([".keep", "warehouse.duckdb"]);
 });

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { DIVISIONS } from "../../src/model/profiles.ts";
-import type { Maskable, PublicDisease, PublicModel, PublicProfile } from "../../src/publish/public-model.ts";
+import type { Maskable, PublicDisease, PublicModel } from "../../src/publish/public-model.ts";
 import { wilsonInterval } from "../../src/statistics/wilson.ts";
 import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
 import { withCommas } from "../../src/support/wording.ts";
@@ -9,7 +9,7 @@ import { formatShare, groupTitle } from "../parts/format.ts";
 import { Card, Notes } from "../parts/layout.tsx";
 import { useExplorer } from "../shell/explorer.ts";
 
-const WHY_HIDDEN = `A group is hidden where it would reveal fewer than ${SMALLEST_GROUP} patients, in itself or by subtraction from the total.`;
+const WHY_HIDDEN = `A group is hidden for privacy where fewer than ${SMALLEST_GROUP} of its patients had it.`;
 
 function barOf(label: string, cases: Maskable, patients: number): Bar {
   if (cases === null) return { label };
@@ -18,18 +18,11 @@ function barOf(label: string, cases: Maskable, patients: number): Bar {
   return { label, value: interval.value, interval, figure: formatShare(interval.value), detail };
 }
 
-/** A bar for each group, and one for the hidden groups together, which masking leaves large enough to show. */
-function barsOf({ profiles, diseases, provenance }: PublicModel, disease: PublicDisease, division: string): Bar[] {
+function barsOf({ profiles, diseases }: PublicModel, disease: PublicDisease, division: string): Bar[] {
   const index = diseases.indexOf(disease);
-  const groups = profiles.filter(({ by }) => by === division);
-  const bars = groups.map((group) => barOf(groupTitle(group), group.cases[index], group.patients));
-  const shown = groups.filter(({ cases }) => cases[index] !== null);
-  if (shown.length === 0 || shown.length === groups.length) return bars;
-  const restOf = (total: Maskable, partOf: (group: PublicProfile) => Maskable): number =>
-    shown.reduce((rest, group) => rest - Number(partOf(group)), Number(total));
-  const cases = restOf(disease.patients, (group) => group.cases[index]);
-  const patients = restOf(provenance.cohort.patients, (group) => group.patients);
-  return [...bars, { ...barOf("All others", cases, patients), muted: true }];
+  return profiles
+    .filter(({ by }) => by === division)
+    .map((group) => barOf(groupTitle(group), group.cases[index], group.patients));
 }
 
 export function Profiles({ disease }: { disease: PublicDisease }): ReactNode {

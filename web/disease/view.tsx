@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { notesOnLinks } from "../../src/links/wording.ts";
-import type { PublicDisease } from "../../src/publish/public-model.ts";
+import { describeWithheld, type PublicDisease } from "../../src/publish/public-model.ts";
 import { counted } from "../../src/support/wording.ts";
 import { type Association, associationOfLink, pairsOf } from "../parts/associations.ts";
 import { ChapterDot, DiseaseLink, DiseaseName } from "../parts/disease-name.tsx";
@@ -8,6 +8,7 @@ import { DiseasePicker } from "../parts/disease-picker.tsx";
 import { Forest } from "../parts/forest.tsx";
 import { formatCount, formatShare, formatWeight } from "../parts/format.ts";
 import { Card, Empty, Notes } from "../parts/layout.tsx";
+import { describeFiltered, describeLeftOut } from "../parts/left-out.ts";
 import { describeAdjustments, describeLackOfLinks, PAIRS_ARE_CRUDE } from "../parts/link-wording.ts";
 import { useAddress } from "../shell/address.ts";
 import { useExplorer } from "../shell/explorer.ts";
@@ -18,7 +19,7 @@ const COMMONEST = 30;
 function Commonest(): ReactNode {
   const { model, search } = useExplorer();
   const found = search("", { limit: COMMONEST, diseasesOnly: useAddress().diseasesOnly });
-  if (found.length === 0) return <Empty title="No diseases to show">None has enough patients.</Empty>;
+  if (found.length === 0) return <Empty title="No diseases to show">{describeWithheld(model.withheld)}</Empty>;
   return (
     <Card title="The commonest" about="By the number of patients who ever had each.">
       <ul className="commonest">
@@ -28,7 +29,7 @@ function Commonest(): ReactNode {
             <li key={disease.code}>
               <ChapterDot chapter={disease.chapter} />
               <DiseaseLink disease={disease} />
-              <small>{formatCount(disease.patients, "nearly all")}</small>
+              <small>{formatCount(disease.patients)}</small>
             </li>
           ))}
       </ul>
@@ -52,11 +53,7 @@ function Summary({ disease }: { disease: PublicDisease }): ReactNode {
             <ChapterDot chapter={chapter} /> {chapter}
           </span>
         )}
-        <span>
-          {patients === null
-            ? "Nearly all patients"
-            : `${counted(patients, "patient")}, ${formatShare(patients / everyone)} of all`}
-        </span>
+        <span>{`${counted(patients, "patient")}, ${formatShare(patients / everyone)} of all`}</span>
         {weights.mode !== "none" && <span>Weight {formatWeight(disease.weight)}</span>}
         <a href={linkTo("network", { search: code })}>Its network</a>
         <a href={linkTo("rules", { search: code })}>Its rules</a>
@@ -77,16 +74,24 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
 
   function forestOf(all: Association[], whyNone: string): ReactNode {
     const associations = all.filter((each) => !diseasesOnly || otherOf(each).isDisease);
-    if (associations.length === 0) return <Empty title="Nothing established">{whyNone}</Empty>;
-    return <Forest associations={associations} labelOf={(each) => <DiseaseLink disease={otherOf(each)} />} />;
+    const filtered = describeFiltered(all.length - associations.length, "association");
+    if (associations.length === 0) return <Empty title="None to show">{filtered || whyNone}</Empty>;
+    return (
+      <>
+        <Forest associations={associations} labelOf={(each) => <DiseaseLink disease={otherOf(each)} />} />
+        {filtered && <Notes notes={[filtered]} />}
+      </>
+    );
   }
 
-  const noLink = "No link here is both clear and based on enough patients to show.";
+  const noLink = `No link was established here. ${describeLeftOut(explorer.model, "link")} That does not show that there is none.`;
   const adjusted = describeAdjustments(links);
   return (
     <>
       {links.links.length === 0 && (
-        <Notes notes={[`${describeLackOfLinks(links)}, so what leads to it and what follows it cannot be shown.`]} />
+        <Notes
+          notes={[`${describeLackOfLinks(explorer.model)}, so what leads to it and what follows it cannot be shown.`]}
+        />
       )}
       <div className="columns">
         {links.links.length > 0 && (
@@ -102,7 +107,7 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
         <Card title="What goes with it" about={`Recorded together, in any order. ${PAIRS_ARE_CRUDE}`}>
           {forestOf(
             pairs,
-            "No rule pairs it with another disease more often than chance would. Rare pairs are not kept.",
+            `No rule of this model pairs it with another disease more often than chance would. ${describeLeftOut(explorer.model, "rule")}`,
           )}
         </Card>
         {profiles.length > 0 && <Profiles disease={disease} />}
@@ -114,7 +119,7 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
 }
 
 export function DiseaseView(): ReactNode {
-  const { diseaseOf } = useExplorer();
+  const { diseaseOf, model } = useExplorer();
   const { settings, linkTo } = useAddress();
   const disease = diseaseOf.get(settings.code);
   return (
@@ -130,7 +135,11 @@ export function DiseaseView(): ReactNode {
         )}
         <DiseasePicker label="Find a disease" onPick={([code]) => location.assign(linkTo("disease", { code }))} />
       </div>
-      {!disease && settings.code && <p className="note warning">This model has no disease “{settings.code}”.</p>}
+      {!disease && settings.code && (
+        <p className="note warning">
+          This model shows no disease “{settings.code}”. {describeLeftOut(model, "code")}
+        </p>
+      )}
       {disease ? <Associations key={disease.code} disease={disease} /> : <Commonest />}
     </>
   );

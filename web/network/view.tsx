@@ -8,6 +8,7 @@ import { download } from "../parts/download.ts";
 import { Forest } from "../parts/forest.tsx";
 import { capitalised } from "../parts/format.ts";
 import { Card, Empty, Notes } from "../parts/layout.tsx";
+import { describeFiltered, describeLeftOut } from "../parts/left-out.ts";
 import { describeAdjustments, describeLackOfLinks, PAIRS_ARE_CRUDE } from "../parts/link-wording.ts";
 import { useWidth } from "../parts/use-width.ts";
 import { choiceOf, numberOf, type Settings, useAddress } from "../shell/address.ts";
@@ -89,6 +90,8 @@ export function NetworkView(): ReactNode {
   const { links, ruleOptions, withheld } = explorer.model;
   const hasLinks = links.links.length > 0;
   const noun = hasLinks ? "link" : "pair";
+  const all = useMemo(() => associationsFor(explorer, settled, false), [explorer, settled]);
+  const filtered = describeFiltered(all.length - matching.length, noun);
   const isFiltered = Boolean(settings.search || settings.ratio || settings.count);
   return (
     <>
@@ -101,7 +104,7 @@ export function NetworkView(): ReactNode {
           </p>
         </div>
       </div>
-      {!hasLinks && <Notes notes={[`${describeLackOfLinks(links)}, so this network has no arrows.`]} />}
+      {!hasLinks && <Notes notes={[`${describeLackOfLinks(explorer.model)}, so this network has no arrows.`]} />}
       {hasLinks && <Notes notes={links.cautions ?? []} />}
       <div className="card controls">
         <Field
@@ -141,15 +144,16 @@ export function NetworkView(): ReactNode {
       </div>
       {matching.length === 0 ? (
         <Empty title={`No ${noun}s to draw`}>
-          {isFiltered
-            ? "None matches. Try another disease, or lower limits."
-            : "None is clear in so few records. It takes more patients."}
+          {filtered ||
+            (isFiltered ? "None matches. Try another disease, or lower limits." : "None is clear enough to show.")}{" "}
+          {describeLeftOut(explorer.model, hasLinks ? "link" : "rule")}
         </Empty>
       ) : (
         <>
           <Graph matching={matching} size={Number(choiceOf<string>(settled.size, SIZES))} noun={noun} />
           <Card title="In figures" about={hasLinks ? describeAdjustments(links) : PAIRS_ARE_CRUDE}>
             <Forest associations={matching} labelOf={Ends} />
+            {filtered && <Notes notes={[filtered]} />}
           </Card>
         </>
       )}

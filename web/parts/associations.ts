@@ -1,12 +1,14 @@
 import { describeRiskPeriod } from "../../src/links/wording.ts";
+import type { Maskable } from "../../src/publish/figures.ts";
 import type { PublicDisease, PublicLink, PublicModel } from "../../src/publish/public-model.ts";
 import { MEASURES } from "../../src/rules/measures.ts";
 import type { RuleSet } from "../../src/rules/rule-set.ts";
 import { type Estimate, SIGNIFICANCE } from "../../src/statistics/normal.ts";
 import { DAYS_A_YEAR } from "../../src/support/duration.ts";
+import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
 import { counted } from "../../src/support/wording.ts";
 import type { Explorer } from "../shell/explorer.ts";
-import { formatShare } from "./format.ts";
+import { capitalised, formatShare } from "./format.ts";
 
 /** Two diseases, of which one follows the other or which are recorded together. */
 export interface Association {
@@ -67,8 +69,10 @@ function describeOnset({ onset, medianDays, medianVisits = 1 }: PublicLink): str
 export function describeEvidence({ count, link }: Association, basket: string): string {
   if (!link) return `${counted(count, basket)} with both`;
   const order = link.direction === "reverse" ? "; more often the other way round" : "";
-  const without = link.baselineRisk === undefined ? "" : `, against ${formatShare(link.baselineRisk)} without it`;
-  const risk = link.risk === undefined ? "" : `${formatShare(link.risk)} ${describeRiskPeriod(link)}${without}. `;
+  const shareOf = (risk: Maskable): string => (risk === null ? `under ${SMALLEST_GROUP} cases` : formatShare(risk));
+  const without = link.baselineRisk === undefined ? "" : `, against ${shareOf(link.baselineRisk)} without it`;
+  const risk =
+    link.risk === undefined ? "" : `${capitalised(shareOf(link.risk))} ${describeRiskPeriod(link)}${without}. `;
   const contact = link.contactCouldExplain ? ". More contact alone could explain this" : "";
   return `${risk}${counted(count, "case")} in all, ${describeOnset(link)}${order}${contact}`;
 }

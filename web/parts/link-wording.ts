@@ -1,4 +1,4 @@
-import type { PublicLinks } from "../../src/publish/public-model.ts";
+import type { PublicLinks, PublicModel } from "../../src/publish/public-model.ts";
 import { listed } from "../../src/support/wording.ts";
 
 /** What a link's risk ratio held equal, as a sentence. */
@@ -11,8 +11,9 @@ export function describeAdjustments({ adjustments }: PublicLinks): string {
 export const PAIRS_ARE_CRUDE = "Unadjusted, so age or sex may explain a pair.";
 
 /** Why a model has no link at all, as the start of a sentence. */
-export function describeLackOfLinks({ unavailable }: PublicLinks): string {
-  return unavailable === undefined
+export function describeLackOfLinks({ links, withheld }: PublicModel): string {
+  if (withheld.links > 0) return "Every link that was found is withheld for privacy";
+  return links.unavailable === undefined
     ? "No disease was found to follow another clearly, in enough patients to show"
     : "These records do not tell which disease came first";
 }

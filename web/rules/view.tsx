@@ -5,6 +5,7 @@ import { Button, Check, Field } from "../parts/controls.tsx";
 import { download } from "../parts/download.ts";
 import { capitalised } from "../parts/format.ts";
 import { Card, Empty } from "../parts/layout.tsx";
+import { describeLeftOut } from "../parts/left-out.ts";
 import { numberOf, useAddress } from "../shell/address.ts";
 import { useExplorer } from "../shell/explorer.ts";
 import { csvOf } from "./csv.ts";
@@ -90,7 +91,9 @@ function Results(): ReactNode {
         {shown.length > 0 ? (
           <RuleTable shown={shown} sort={query.sort} ascending={query.ascending} />
         ) : (
-          <Empty title="No rule matches">Try fewer diseases or lower limits, or untick a box above.</Empty>
+          <Empty title="No rule matches">
+            Try fewer diseases or lower limits, or untick a box above. {describeLeftOut(model, "rule")}
+          </Empty>
         )}
         {pages > 1 && <Pages page={page} pages={pages} />}
       </Card>
@@ -116,7 +119,7 @@ export function RulesView(): ReactNode {
       {ruleCount(rules) === 0 ? (
         <Empty title="This model has no rules to show">
           {withheld.rules > 0
-            ? "Each rule that was found would reveal a small group of patients. It takes more records."
+            ? "Each rule that was found is withheld, since it rests on too few patients. It takes more records."
             : "No diseases were recorded together often enough. It takes more records, or lower thresholds."}
         </Empty>
       ) : (

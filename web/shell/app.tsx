@@ -1,5 +1,6 @@
 import { Component, type ReactNode, useEffect, useState } from "react";
 import { mixedVersionsCaution } from "../../src/mining/mixed-versions.ts";
+import { ROUNDING_NOTE } from "../../src/publish/public-model.ts";
 import { DiseaseView } from "../disease/view.tsx";
 import { ModelView } from "../model/view.tsx";
 import { NetworkView } from "../network/view.tsx";
@@ -59,7 +60,8 @@ function Header(): ReactNode {
         {synthetic && <strong className="badge">Synthetic data: no real patients</strong>}
         <span>
           These are associations in the records of {formatCount(cohort.patients, "very few")} patients. They inform
-          professional judgement, and do not show that one disease causes another. {mixedVersionsCaution(model.coding)}
+          professional judgement, and do not show that one disease causes another. {ROUNDING_NOTE}{" "}
+          {mixedVersionsCaution(model.coding)}
         </span>
       </p>
     </header>

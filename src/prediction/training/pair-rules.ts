@@ -1,4 +1,4 @@
-import { isSmallCount } from "../../support/small-counts.ts";
+import { SMALLEST_GROUP } from "../../support/small-counts.ts";
 import { checkpoint, type Task } from "../../support/task.ts";
 import type { PairRules } from "../types.ts";
 import { type Examples, FIELD, FIELDS } from "./examples.ts";
@@ -87,7 +87,7 @@ export interface CountedRules {
   logRatios: Float32Array;
 }
 
-/** The rules with enough cases for a coefficient of their own, with their counts where those are safe to show. */
+/** The rules with enough cases for a coefficient of their own, with their counts where those are 11 or more. */
 export async function pairRulesOf(examples: Examples, task: Task): Promise<CountedRules> {
   const diseases = examples.codes.length;
   const ever = await tallyPatients(examples, task);
@@ -107,7 +107,7 @@ export async function pairRulesOf(examples: Examples, task: Task): Promise<Count
       if (wentOn[a * diseases + b] < least) continue;
       const count = shown.wentOn[a * diseases + b];
       const total = shown.exposed[a] - shown.alreadyHad[a * diseases + b];
-      if (count > 0 && !isSmallCount(count) && !isSmallCount(total - count)) {
+      if (count >= SMALLEST_GROUP) {
         rules.counts[rule] = count;
         rules.totals[rule] = total;
       }

@@ -16,7 +16,7 @@ const Disease = z
     code: z.string(),
     name: z.string(),
     chapter: z.string().optional(),
-    patients: z.int().nullable().describe("Null where all but a few patients had it"),
+    patients: z.int(),
     weight: z.number(),
     is_disease: z.boolean().describe("False for status and external-cause codes"),
   })

@@ -35,16 +35,16 @@ const Link = z
     measure: z.enum(["rate", "later", "stay", "return-visit"]).describe("What the ratio compares"),
     absolute_risk: z
       .number()
-      .optional()
-      .describe("The risk of `to` with `from`; within `risk_days`, where those are given"),
-    baseline_risk: z.number().optional().describe("That of similar patients without `from`"),
+      .nullish()
+      .describe("The risk of `to` with `from`; within `risk_days`, where those are given. Null for under 11 cases"),
+    baseline_risk: z.number().nullish().describe("That of similar patients without `from`"),
     risk_days: z.int().optional(),
     person_years: z.number().optional(),
     contact_could_explain: z.boolean().optional().describe("Whether more visits alone could raise the ratio"),
     onset: z.enum(["later-visit", "same-stay"]).describe("When `to` arose; a pair can be listed once for each"),
     median_days: z.number().optional().describe("From the first record of `from` to that of `to`, among the cases"),
     median_visits: z.number().optional(),
-    reverse_count: z.int().nullable().describe("Cases in the other order; null where they are from 1 to 10"),
+    reverse_count: z.int().nullable().describe("Cases in the other order; null where they are under 11"),
     direction: z.enum(["forward", "reverse", "unclear"]).describe("Whether `from` more often comes first, or `to`"),
     from_name: z.string(),
     to_name: z.string(),

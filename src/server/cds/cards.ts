@@ -3,6 +3,7 @@ import { versionsOf } from "../../codes/icd.ts";
 import type { Coding } from "../../codes/vocabulary.ts";
 import type { PatientHistory, Prediction, PredictionResult } from "../../prediction/types.ts";
 import { describeReason, formatChance } from "../../prediction/wording.ts";
+import { ROUNDING } from "../../support/small-counts.ts";
 import { counted, firstFew } from "../../support/wording.ts";
 import type { ServedModel } from "../served-model.ts";
 import { markdownText, shortened, summaryOf } from "./card-text.ts";
@@ -68,6 +69,7 @@ function caveatsOf({ unused }: Reading, { notes }: PredictionResult, isSynthetic
     ...(isSynthetic ? ["This model was fitted on invented patients, and says nothing about real ones."] : []),
     ...(unused.length > 0 ? [`Not known to the model, so not taken into account: ${labelsOf(unused)}.`] : []),
     ...notes,
+    `Counts are rounded to the nearest ${ROUNDING}.`,
     CAUTION,
   ].map(markdownText);
 }
