@@ -19,7 +19,7 @@ export interface SparkCluster extends AsyncDisposable {
 const LOOPBACK = "127.0.0.1";
 
 /** Installs Spark if need be, points this process and its children to it, and gives its folder. */
-function useSpark(): string {
+export function useSpark(): string {
   const environment = condaEnvironment("spark");
   const python = join(environment, "bin", "python");
   const home = execFileSync(python, [join(environment, "bin", "find_spark_home.py")], { encoding: "utf8" }).trim();

@@ -26,7 +26,8 @@ export async function checkCodesElsewhere(table: SqlTable & LaidOut, session: Se
   const codes = table.layout.diagnoses.map(({ code }) => code);
   const hasDigit = (column: string): string => `regexp_matches(coalesce(${sqlName(column)}, ''), '\\d')`;
   for (const other of unusedColumns(table)) {
-    if (!/diag|dx|icd|cie|code|诊断/i.test(other) || /adm|proc|type|count/i.test(other)) continue;
+    // Each takes another pass through the table.
+    if (!/diag|dx|icd|cie|^code|诊断/i.test(other) || /adm|proc|type|count|num/i.test(other)) continue;
     const isOnlyThere = `${hasDigit(other)} AND NOT (${codes.map(hasDigit).join(" OR ")})`;
     const rows = await session.rows(
       `SELECT ${sqlName(other)} FROM ${table.sql} WHERE ${isOnlyThere} LIMIT ${VALUES_SAMPLED}`,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { SAMPLE_ROWS, type Sample } from "../input/columns/profile.ts";
+import { columnsOf } from "../input/files/delimited.ts";
 import { distinctNames, findDialect, splitRows } from "../input/files/header.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { RouteJob } from "./executor/row-router.ts";
@@ -64,9 +65,12 @@ function originOf(files: InputFile[]): string {
 async function openText(spark: SparkSession, paths: readonly string[], files: InputFile[]): Promise<Table> {
   const first = `SELECT value FROM ${tableAt(paths[0], "text")} WHERE _metadata.file_block_start = 0 LIMIT ${SAMPLE_ROWS}`;
   const lines = await spark.run("Reading the header", first);
+  if (lines.some((line) => line.includes("\0"))) {
+    throw new SequelaError(`${paths[0]} is not in UTF-8, which Spark needs, or is gzipped without the ending .gz.`);
+  }
   const { separator, rows, header: place } = findDialect(`${lines.join("\n")}\n`);
   const titles = lines.slice(0, (rows[place]?.line ?? 1) - 1);
-  const columns = distinctNames(rows[place]?.cells ?? []);
+  const columns = place < 0 ? [] : columnsOf(rows.slice(place).map(({ cells }) => cells));
   const header = lines[titles.length] ?? "";
   const query = fromEach(paths, "text", (table) => `SELECT ${originOf(files)} AS key, value AS body FROM ${table}`);
   return {
@@ -75,7 +79,7 @@ async function openText(spark: SparkSession, paths: readonly string[], files: In
       columns,
       rows: splitRows(lines.slice(titles.length + 1).join("\n"), separator).map(({ cells }) => cells),
     }),
-    lines: () => ({ query, files, columns, separator, header, titles: titles.length }),
+    lines: () => ({ query, files, columns, separator, header, titles }),
   };
 }
 

@@ -12,10 +12,13 @@ export function roundCount(count: number): number {
   return ROUNDING * Math.round(count / ROUNDING);
 }
 
+/** About the mean of a count that is known to be under 11, where more were expected. */
+const MOST_EXPECTED_OF_FEW = 8;
+
 /**
  * What a published coefficient may be fitted to in place of `count`, since a rate can be turned back into its count.
  * Under 11 `patients`, it tells only that they were few. `expected` must itself come from such counts.
  */
 export function countToFit(count: number, expected: number, patients = count): number {
-  return patients < SMALLEST_GROUP ? Math.min(expected, ROUNDING) : roundCount(count);
+  return patients < SMALLEST_GROUP ? Math.min(expected, MOST_EXPECTED_OF_FEW) : roundCount(count);
 }

@@ -72,7 +72,7 @@ async function findLine(file: DelimitedFile, column: string, value: string): Pro
 }
 
 /** The names of a table's columns, from its header and first rows. */
-function columnsOf([header, ...rows]: string[][]): string[] {
+export function columnsOf([header, ...rows]: string[][]): string[] {
   const body = rows.filter((cells) => filledCount(cells) > 1);
   // R numbers the rows in a column that its header leaves out.
   const isNumbered =

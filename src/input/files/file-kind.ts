@@ -33,10 +33,10 @@ function isGzip(bytes: Buffer): boolean {
 /** A file's bytes, unpacked if it is gzipped. */
 export async function* unpackedChunks(path: string, chunkBytes = 2 ** 20): AsyncGenerator<Buffer> {
   const gzipped = isGzip(readBytes(path, 0, 2));
-  const stored = createReadStream(path, { highWaterMark: gzipped ? HEAD_BYTES : chunkBytes });
+  const stored = createReadStream(path, { highWaterMark: gzipped ? chunkBytes / 4 : chunkBytes });
   let stream: Readable = stored;
   if (gzipped) {
-    stream = stored.pipe((await import("node:zlib")).createGunzip({ chunkSize: 4 * HEAD_BYTES }));
+    stream = stored.pipe((await import("node:zlib")).createGunzip({ chunkSize: chunkBytes }));
     stored.on("error", (error) => stream.destroy(error));
   }
   try {

@@ -27,6 +27,7 @@ class QuoteWatch {
   fault?: LineFault;
   readonly #rules: LineRules;
   readonly #separator: number;
+  readonly #openQuote: RegExp;
   #isInside = false;
   #previous = NEWLINE;
   /** Outside quotes, the separators of the row so far. Inside, those of the physical line. */
@@ -39,14 +40,23 @@ class QuoteWatch {
   constructor(rules: LineRules) {
     this.#rules = rules;
     this.#separator = rules.separator.charCodeAt(0);
+    this.#openQuote = new RegExp(`"(?<=[${RegExp.escape(rules.separator)}\\n\\r] *")[^"\\n]*(?:""[^"\\n]*)*\\n`);
   }
 
   add(chunk: Buffer, offset: number): void {
+    const [first, last] = [chunk.indexOf(NEWLINE) + 1, chunk.lastIndexOf(NEWLINE) + 1];
+    this.#follow(chunk, 0, first, offset);
+    // Whole lines that leave no quote open have nothing to tell, and a search finds that much faster.
+    const mayBeOpen =
+      this.#isInside ||
+      (chunk.includes(QUOTE) && (this.#rules.escape === "backslash" || this.#openQuote.test(chunk.toString("latin1"))));
+    this.#follow(chunk, mayBeOpen ? first : last, chunk.length, offset);
+  }
+
+  #follow(chunk: Buffer, start: number, end: number, offset: number): void {
     const separator = this.#separator;
-    // Up to its last line, a chunk without quotes has nothing to tell.
-    const start = this.#isInside || chunk.includes(QUOTE) ? 0 : Math.max(0, chunk.lastIndexOf(NEWLINE));
     let [previous, separators, isInside] = [this.#previous, this.#separators, this.#isInside];
-    for (let at = start; at < chunk.length; at++) {
+    for (let at = start; at < end; at++) {
       const byte = chunk[at];
       if (byte === separator) separators++;
       else if (byte === NEWLINE) {

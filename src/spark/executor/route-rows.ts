@@ -46,11 +46,12 @@ class SplitReader {
   }
 
   read(bytes: Buffer, view: DataView, start: number, end: number): void {
-    const { header, titles = 0, columns } = this.#job;
-    if (++this.#lines <= titles + 1 && this.#offset === 0 && header !== undefined) {
+    const { header, titles = [], columns } = this.#job;
+    if (++this.#lines <= titles.length + 1 && this.#offset === 0 && header !== undefined) {
       const line = bytes.toString("utf8", start, end);
-      if (this.#lines <= titles && !isDecoration(line)) addExcluded(this.router.excluded, REASONS.titleOrFooter, 1);
-      if (this.#lines <= titles || line === header) return;
+      if (this.#lines <= titles.length && !isDecoration(line))
+        addExcluded(this.router.excluded, REASONS.titleOrFooter, 1);
+      if (this.#lines <= titles.length || line === header) return;
       throw new SequelaError(`${this.#name} does not start with the header of the other files. Spark needs one table.`);
     }
     let cells = this.#splitter.split(bytes, start, end);
@@ -64,9 +65,9 @@ class SplitReader {
   }
 
   #reject(line: string, cells: number): void {
-    const { columns, options } = this.#job;
+    const { columns, titles, options } = this.#job;
     if (line.trim() === "") return;
-    const isStray = isDecoration(line) || (cells === 1 && isRemark(line));
+    const isStray = isDecoration(line) || titles?.includes(line) || (cells === 1 && isRemark(line));
     // What follows an unclosed quote may be the rest of its value, and must not be taken for rows.
     if (isStray || (options.skipBadRows && cells !== UNCLOSED_QUOTE)) {
       addExcluded(this.router.excluded, isStray ? REASONS.titleOrFooter : REASONS.badRow, 1);
@@ -75,7 +76,8 @@ class SplitReader {
     const where = `${this.#name}, line ${this.#lines}${this.#offset > 0 ? ` after byte ${this.#offset}` : ""}`;
     if (cells === UNCLOSED_QUOTE) {
       throw new SequelaError(
-        `${where}: a double quote is not closed. Spark cannot read a value of several lines from text; use Parquet.`,
+        (option) =>
+          `${where}: a double quote is not closed. Spark cannot read a value of several lines from text; use Parquet. If quotes are plain text here, add ${option({ quotes: "none" })}.`,
       );
     }
     const cause =

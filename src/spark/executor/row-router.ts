@@ -15,9 +15,9 @@ export interface RouteJob {
   /** The columns of each line. */
   columns: string[];
   separator: string;
-  /** The header of every file, if they are delimited text, and the number of lines above it. */
+  /** The header of every file, if they are delimited text, and the lines above it. */
   header?: string;
-  titles?: number;
+  titles?: string[];
   layout: Layout;
   /** The key of each partition of the patients. */
   keys: number[];
@@ -145,7 +145,7 @@ export class RowRouter {
   #copy(line: Uint8Array, { starts, ends }: LineSplitter, partition: number): void {
     const sent = this.#sent;
     const size = this.#sizes[partition];
-    const cells = withRoom(this.#cells[partition], size + ends[ends.length - 1] - starts[0] + 1);
+    const cells = withRoom(this.#cells[partition], size + ends[ends.length - 1] - starts[0] + sent.length);
     let to = size;
     for (let i = 0; i < sent.length; i++) {
       for (let from = starts[sent[i]], end = ends[sent[i]]; from < end; from++) cells[to++] = line[from];
