@@ -1,8 +1,10 @@
-// Makes data/titles from CMS's lists of billable codes and the titles written in scripts/titles.
+// Makes data/titles from CMS's lists of billable codes, the official titles of categories, and the titles written in scripts/titles.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
 import { categoryOf, ICD_VERSIONS, isCategory } from "../src/codes/icd.ts";
 import type { IcdVersion } from "../src/codes/vocabulary.ts";
+import { officialCategoryTitles } from "./codes/sources.ts";
 import { billableTitles, type Titles } from "./titles/cms-lists.ts";
 import { addsTo, sharedTitle, titleFromResidual } from "./titles/derive.ts";
 
@@ -26,7 +28,7 @@ function titlesBeneath(billable: Titles, version: IcdVersion): Map<string, strin
 
 function allTitles(version: IcdVersion): Titles {
   const billable = billableTitles(version);
-  const titles = new Map([...billable, ...writtenTitles(version)]);
+  const titles = new Map([...officialCategoryTitles(version), ...billable, ...writtenTitles(version)]);
   for (const [code, children] of titlesBeneath(billable, version)) {
     if (titles.has(code)) continue;
     const shared = sharedTitle(children);

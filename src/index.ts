@@ -1,5 +1,6 @@
 /// <reference types="node" preserve="true" />
 
+export { type Comorbidity, type ComorbidityOptions, type ComorbidityResult, comorbidity } from "./api/comorbidity.ts";
 export type { Demo, DemoOptions } from "./api/demo.ts";
 export { demo } from "./api/demo.ts";
 export type { EvaluateOptions } from "./api/evaluate.ts";
@@ -26,6 +27,7 @@ export { type HospitalOptions, syntheticRecords, writeSyntheticHospital } from "
 export type { DiseaseWeight, WeightsOptions, WeightsResult } from "./api/weights.ts";
 export { weights } from "./api/weights.ts";
 export { writeTable } from "./api/write-table.ts";
+export type { Kind } from "./codes/kinds.ts";
 export type { CodeList } from "./codes/ranges.ts";
 export type { Cohort } from "./cohort/cohort.ts";
 export type { Evaluation, MethodResult } from "./evaluation/evaluation.ts";

@@ -1,6 +1,8 @@
 import { createRoot } from "react-dom/client";
+import { receiveTables } from "../src/codes/shipped-tables.ts";
 import { unpack } from "../src/model/pack.ts";
 import type { PublicModel } from "../src/publish/public-model.ts";
+import type { PageData } from "../src/publish/report.ts";
 import { Empty } from "./parts/layout.tsx";
 import { App } from "./shell/app.tsx";
 import { ExplorerContext, explorerOf } from "./shell/explorer.ts";
@@ -11,7 +13,9 @@ async function embeddedModel(): Promise<PublicModel> {
   const zipped = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) zipped[i] = text.charCodeAt(i);
   const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return unpack(new Uint8Array(await new Response(stream).arrayBuffer())) as PublicModel;
+  const { tables, ...model } = unpack(new Uint8Array(await new Response(stream).arrayBuffer())) as PageData;
+  receiveTables(tables);
+  return model;
 }
 
 const root = createRoot(document.getElementById("explorer") as HTMLElement);

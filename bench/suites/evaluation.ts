@@ -1,4 +1,4 @@
-import { itemOf } from "../../src/codes/grouping.ts";
+import { itemsOf } from "../../src/codes/grouping.ts";
 import { compareCodes, parseIcd } from "../../src/codes/icd.ts";
 import { namesOf } from "../../src/codes/titles.ts";
 import type { Coding } from "../../src/codes/vocabulary.ts";
@@ -22,7 +22,7 @@ function nameCodes(): string[] {
   const coding: Coding = { system: "icd10", group: "code" };
   const codes = Array.from({ length: DISTINCT_CODES }, (_, i) => {
     const raw = `${String.fromCharCode(65 + (i % 26))}${String(Math.floor(i / 26) * 5).padStart(4, "0")}`;
-    return itemOf(parseIcd(raw, 10) ?? raw, coding);
+    return itemsOf(parseIcd(raw, 10) ?? raw, coding)[0];
   });
   return namesOf({ coding, codes: codes.sort(compareCodes(coding)) });
 }

@@ -6,6 +6,7 @@ import {
   gemRows,
   lastIcd9Codes,
   latestIcd10Codes,
+  officialCategoryTitles,
   sourceRows,
   sourceText,
   undotted,
@@ -106,7 +107,7 @@ export function commonest<Value>(shares: Map<Value, number>): [Value, number] | 
 
 export function icd9Tree(): CodeTree {
   // The CCS also lists the codes that were retired.
-  return new CodeTree(9, [...lastIcd9Codes(), ...ccsCategories(9).keys()]);
+  return new CodeTree(9, [...lastIcd9Codes(), ...ccsCategories(9).keys()], officialCategoryTitles(9));
 }
 
 export function icd10Tree(): CodeTree {

@@ -71,3 +71,17 @@ export function ccsCategories(version: IcdVersion): Map<string, string> {
     categories.flatMap(([, category, codes]) => (codes.match(/\w+/g) ?? []).map((code) => [code, category] as const)),
   );
 }
+
+/** By category, its title in the last tabular list of ICD-9-CM or the latest order file of ICD-10-CM. */
+export function officialCategoryTitles(version: IcdVersion): Map<string, string> {
+  if (version === 10) {
+    return new Map(
+      sourceRows("icd10cm-2026.tsv.gz").flatMap(({ code, title }) => (code.length === 3 ? [[code, title]] : [])),
+    );
+  }
+  const headings = sourceText("conventions/icd9cm-tabular-fy2012.txt.gz").matchAll(
+    /^(E\d{3}|V\d\d|\d{3}) ([A-Z"].*)$/gm,
+  );
+  // A later line that begins with a category is a note on it.
+  return new Map(Array.from(headings, ([, code, title]): [string, string] => [code, title.trim()]).reverse());
+}

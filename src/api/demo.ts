@@ -60,7 +60,7 @@ export async function demo(given?: DemoOptions): Promise<Demo> {
     files,
     model,
     rules: await mine(cohort, { ...task, show: RULES_SHOWN, diseasesOnly: true }),
-    links: await links(cohort, { ...task, diseasesOnly: true }),
+    links: await links(cohort, { ...task, diseasesOnly: true, highlights: true, show: 6 }),
     patient: PATIENT,
     prediction: await predict(model, PATIENT, { top: 5, rankBy: "excess", diseasesOnly: true, explain: true }),
   };

@@ -1,3 +1,5 @@
+import type { Kind } from "../codes/kinds.ts";
+import { ROWS_ON_SCREEN } from "../codes/variety.ts";
 import type { Vocabulary } from "../codes/vocabulary.ts";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
@@ -22,6 +24,8 @@ import { WEIGHT_OPTIONS } from "../weights/options.ts";
 import { resolveWeights } from "../weights/resolve.ts";
 import { COHORT_OPTIONS, type CohortInput, codesKeptApart, loadUnfiltered } from "./load-cohort.ts";
 
+const PAIRS_ON_SCREEN = 100;
+
 export const MINE_OPTIONS = {
   ...MINING_OPTIONS,
   ...STRATA_OPTIONS,
@@ -35,7 +39,8 @@ export type MineOptions = Given<typeof MINE_OPTIONS>;
 type Options = Settled<typeof MINE_OPTIONS>;
 
 /** One row of the result. It has the columns that were asked for, by default these and the other usual measures. */
-export type Rule = { antecedent: string[]; consequent: string[] } & Record<MeasureName, number> & Record<string, Cell>;
+export type Rule = { antecedent: string[]; consequent: string[]; kind: Kind } & Record<MeasureName, number> &
+  Record<string, Cell>;
 
 /** Iterate for one object a rule, or pass `table` to `writeTable`, which makes no objects. */
 export interface MineResult extends Iterable<Rule> {
@@ -115,12 +120,15 @@ async function findRules(input: CohortInput, options: Options): Promise<Findings
 
 /** Finds the association rules of a set of diagnosis records. */
 export async function mine(input: CohortInput, given?: MineOptions): Promise<MineResult> {
-  const options = parseOptions("mine", MINE_OPTIONS, given);
+  const parsed = parseOptions("mine", MINE_OPTIONS, given);
+  const options = parsed.highlights
+    ? { ...parsed, show: parsed.show ?? (parsed.pairs ? PAIRS_ON_SCREEN : ROWS_ON_SCREEN) }
+    : parsed;
   checkColumns(options, options.by !== undefined);
   const { shown, ...facts } = await findRules(input, options);
   const caution = mixedVersionsCaution(shown.vocabulary.coding);
   if (caution)
-    options.onNotice?.((option) => `${caution} ${option({ codeSystem: "icd10" })} (or icd9) mines one version alone.`);
+    options.onNotice?.((option) => `${caution} Leave out ${option({ convert: "none" })} to make them one vocabulary.`);
   const whole = await tabulateRules(shown, options);
   const rows = Math.min(options.show ?? whole.rowCount, whole.rowCount);
   const table =

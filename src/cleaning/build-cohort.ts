@@ -1,4 +1,6 @@
+import { parseDefined } from "../codes/definitions.ts";
 import type { Coding } from "../codes/vocabulary.ts";
+import { isBuiltIn } from "../codes/vocabulary.ts";
 import type { Cohort } from "../cohort/cohort.ts";
 import { checkCleaningColumns, cleaningOf } from "../input/cleaning-columns.ts";
 import { checkBuildFits } from "../input/scan/memory-needs.ts";
@@ -7,6 +9,7 @@ import type { ReadOptions } from "../input/source/options.ts";
 import type { Layout } from "../input/source/roles.ts";
 import { respellersFor } from "../input/values/respell.ts";
 import { isMissing } from "../input/values/text.ts";
+import { SequelaError } from "../support/errors.ts";
 import { checkpoint, type Task } from "../support/task.ts";
 import { longestRun } from "../support/typed-arrays.ts";
 import { type Patients, sortByPatient } from "./by-patient.ts";
@@ -44,12 +47,25 @@ export interface BuildOptions extends ReadOptions, Task {
 }
 
 /** How codes become items, once their system is known. */
-export function codingFor(system: Coding["system"], options: BuildOptions): Coding {
-  const { coding, grouper, group, keepApart } = options;
+export function codingFor(recorded: Coding["system"], options: BuildOptions): Coding {
+  const { coding, grouper, group, keepApart, define, convert = recorded === "mixed" ? "icd10" : "none" } = options;
   if (coding) return coding;
-  if (grouper) return { system, group: "file", grouper };
-  if (system === "none" || group === "code") return { system, group: "code" };
-  return { system, group: "category", ...(keepApart?.length && { keptApart: [...keepApart] }) };
+  if (recorded === "none" && (convert !== "none" || isBuiltIn(group))) {
+    throw new SequelaError(
+      (option) =>
+        `${option(isBuiltIn(group) ? { group } : { convert })} needs ICD codes, and these diagnoses are none.`,
+    );
+  }
+  const system = convert === "none" ? recorded : convert;
+  const shared = {
+    system,
+    ...(system !== recorded && { isConverted: true }),
+    ...(define && { defined: parseDefined([define].flat()) }),
+  };
+  if (grouper) return { ...shared, group: "file", grouper };
+  if (isBuiltIn(group)) return { ...shared, group };
+  if (system === "none" || group === "code") return { ...shared, group: "code" };
+  return { ...shared, group: "category", ...(keepApart?.length && { keptApart: [...keepApart] }) };
 }
 
 export function codeHintsFor({ codeSystem, coding, mayBeNumbered }: BuildOptions): CodeHints {
@@ -136,13 +152,15 @@ export async function buildCohort(raw: RawRecords, options: BuildOptions): Promi
   const isRanked =
     !!details.rank || !(options.unordered || isSortedByCode(raw, patients.starts, sorter, spellings, readings));
   const count = patients.starts.length - 1;
+  const diagnoses = new DiagnosisWriter(raw, readings, details);
   const writer = new CohortWriter({
     raw,
     values,
     readings,
     sorter,
-    diagnoses: new DiagnosisWriter(raw, readings, details),
+    diagnoses,
     patients: count,
+    keepsRecords: options.visitIds,
     isRanked,
     isMixed: decided.system === "mixed",
     minVisits: cleaningOf(options).minVisits,
@@ -151,8 +169,9 @@ export async function buildCohort(raw: RawRecords, options: BuildOptions): Promi
     await checkpoint(options, "Ordering visits", patient / count);
   }
 
-  const { strata, versions, ...arrays } = writer.finish();
+  const { strata, ...arrays } = writer.finish();
   const names = recordedNames(raw, patients.starts, readings);
+  const { visit_id: visitIds } = raw.visit;
   const codes = usedCodes(readings.codes, arrays.items);
   return {
     vocabulary: { coding, codes, names, ...(!raw.visit.patient_id && { unattributedNames: new Map(names) }) },
@@ -162,12 +181,18 @@ export async function buildCohort(raw: RawRecords, options: BuildOptions): Promi
       visits: writer.visits,
       codes: codes.length,
       excluded: raw.excluded,
+      ...(readings.conversions.size > 0 && { converted: diagnoses.converted }),
     },
     ...arrays,
     order: values.order,
     ranked: isRanked,
+    ...(visitIds &&
+      writer.keptRecords && {
+        visitIds: Array.from(writer.keptRecords.subarray(0, writer.visits), (record) =>
+          visitIds.dictionary.text(visitIds.ids[record]),
+        ),
+      }),
     patientIds: options.patientIds ? idsOf(writer.keptPatients.subarray(0, writer.patients), patients, raw) : undefined,
-    versions: coding.group === "file" ? undefined : versions,
     stratum: strata &&
       values.stratum && { column: options.stratum ?? "", labels: values.stratum.labels, values: strata },
   };

@@ -1,8 +1,10 @@
-import { itemOf } from "../codes/grouping.ts";
+import { convertIcd } from "../codes/conversion.ts";
+import { itemsOf } from "../codes/grouping.ts";
 import {
   compareCodes,
   ICD_VERSIONS,
   type IcdCode,
+  isGroupLabel,
   parseIcd,
   possibleVersions,
   printIcd,
@@ -10,6 +12,7 @@ import {
   versionsOf,
 } from "../codes/icd.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
+import type { Converted } from "../cohort/cohort.ts";
 import { REASONS } from "../input/source/exclusions.ts";
 import { splitCertainty } from "../input/values/code-cells.ts";
 import { NO_DIAGNOSIS } from "../input/values/diagnosis.ts";
@@ -48,8 +51,12 @@ export interface Readings {
   items: Int32Array;
   /** 9 or 10, or 0 where it is neither or either. */
   versions: Uint8Array;
-  /** For EITHER_VERSION, the item in each. */
-  alternatives: Record<IcdVersion, Int32Array>;
+  /** For EITHER_VERSION, the further spelling that it is in each. */
+  alternatives: Record<IcdVersion, Map<number, number>>;
+  /** The further items of a spelling that has several. */
+  moreItems: Map<number, number[]>;
+  /** For a spelling of the other version: how it was converted, and every item that the same diagnosis could be. */
+  conversions: Map<number, { outcome: keyof Converted; twins: number[] }>;
   /** 1 where the item is the code itself, not its category or group, and so can take the name written beside it. */
   isWhole: Uint8Array;
 }
@@ -78,56 +85,73 @@ function inListOrder(readings: Readings, numbers: Map<string, number>, coding: C
   const codes = [...numbers.keys()].sort().sort(compareCodes(coding));
   const places = new Int32Array(codes.length);
   for (let item = 0; item < codes.length; item++) places[numbers.get(codes[item]) as number] = item;
-  const { items, alternatives } = readings;
-  for (let id = 0; id < items.length; id++) {
-    if (items[id] >= 0) items[id] = places[items[id]];
-    else if (items[id] === EITHER_VERSION) for (const each of Object.values(alternatives)) each[id] = places[each[id]];
+  const { items, moreItems, conversions } = readings;
+  for (const list of [items, ...moreItems.values(), ...conversions.values().map(({ twins }) => twins)]) {
+    for (let i = 0; i < list.length; i++) if (list[i] >= 0) list[i] = places[list[i]];
   }
   return { ...readings, codes };
 }
 
-/** Spells and groups each distinct value once. A spelling that is absent stands for rows that cannot be parsed. */
+function conversionOf(icd: IcdCode, coding: Coding): { outcome: keyof Converted; twins: string[] } {
+  const conversion = convertIcd(icd);
+  if (!conversion) return { outcome: "unconverted", twins: [] };
+  const { version } = conversion.icd;
+  const twins =
+    coding.group === "category" ? conversion.categories.map((code) => printIcd({ version, code }, coding.system)) : [];
+  return { outcome: conversion.isExact ? "exact" : "approximate", twins };
+}
+
+/** A spelling is absent where its rows cannot be parsed. With `keepsAll`, as for a model's coding, none is left out. */
 export function readSpellings(
   spellings: (Spelling | undefined)[],
   decisions: CodeDecisions,
   coding: Coding,
   keepsAll: boolean,
 ): Readings {
-  const size = spellings.length;
-  const items = new Int32Array(size);
-  const versions = new Uint8Array(size);
-  const alternatives = { 9: new Int32Array(size), 10: new Int32Array(size) };
-  const isWhole = new Uint8Array(size);
   const others = new Set([NO_DIAGNOSIS, ...(decisions.others ?? [])]);
-  const numbers = new Map<string, number>();
-  function numberOf(printed: string): number {
-    return numbers.get(printed) ?? numbers.set(printed, numbers.size).size - 1;
+  const readOne = (spelling?: Spelling): ReturnType<typeof readSpelling> => {
+    if (!spelling) return BAD_ROW;
+    const isOther = others.has(spelling.text) && (spelling.version !== 9 || spelling.text === NO_DIAGNOSIS);
+    return isOther ? NOT_DIAGNOSIS : readSpelling(spelling, decisions, keepsAll);
+  };
+  const read = spellings.map(readOne);
+  const alternatives = { 9: new Map<number, number>(), 10: new Map<number, number>() };
+  for (let id = read.indexOf(EITHER_VERSION); id >= 0; id = read.indexOf(EITHER_VERSION, id + 1)) {
+    const { text } = spellings[id] as Spelling;
+    for (const version of ICD_VERSIONS) alternatives[version].set(id, read.push(readOne({ text, version })) - 1);
   }
-  for (let id = 0; id < size; id++) {
-    const spelling = spellings[id];
-    const isOther = spelling && others.has(spelling.text) && (spelling.version !== 9 || spelling.text === NO_DIAGNOSIS);
-    const code = isOther ? NOT_DIAGNOSIS : spelling ? readSpelling(spelling, decisions, keepsAll) : BAD_ROW;
-    if (typeof code !== "number") {
-      const printed = itemOf(code, coding);
-      const isText = typeof code === "string";
-      items[id] = numberOf(printed);
-      versions[id] = isText ? 0 : code.version;
-      isWhole[id] = +(coding.group === "code" || printed === (isText ? code : printIcd(code, coding.system)));
+  const [versions, isWhole] = [0, 0].map(() => new Uint8Array(read.length));
+  const items = new Int32Array(read.length);
+  const readings: Readings = {
+    codes: [],
+    items,
+    versions,
+    alternatives,
+    isWhole,
+    moreItems: new Map(),
+    conversions: new Map(),
+  };
+  const numbers = new Map<string, number>();
+  const numberOf = (printed: string): number => numbers.getOrInsert(printed, numbers.size);
+  for (let id = 0; id < read.length; id++) {
+    const code = read[id];
+    if (typeof code === "number") {
+      items[id] = code;
       continue;
     }
-    items[id] = code;
-    if (!spelling || code !== EITHER_VERSION) continue;
-    for (const version of ICD_VERSIONS) {
-      alternatives[version][id] = numberOf(
-        itemOf(
-          parseIcd(
-            decisions.style === "certainty" ? splitCertainty(spelling.text).code : spelling.text,
-            version,
-          ) as IcdCode,
-          coding,
-        ),
-      );
+    const printed = itemsOf(code, coding);
+    items[id] = numberOf(printed[0]);
+    if (printed.length > 1) readings.moreItems.set(id, printed.slice(1).map(numberOf));
+    if (typeof code === "string") {
+      isWhole[id] = +(printed[0] === code);
+      continue;
+    }
+    versions[id] = code.version;
+    if (versionsOf(coding.system).includes(code.version)) isWhole[id] = +(printed[0] === printIcd(code, coding.system));
+    else if (!isGroupLabel(printed[0], coding)) {
+      const { outcome, twins } = conversionOf(code, coding);
+      readings.conversions.set(id, { outcome, twins: twins.map(numberOf) });
     }
   }
-  return inListOrder({ codes: [], items, versions, alternatives, isWhole }, numbers, coding);
+  return inListOrder(readings, numbers, coding);
 }

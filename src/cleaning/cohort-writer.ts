@@ -18,6 +18,7 @@ export interface WriterParts {
   isRanked: boolean;
   isMixed: boolean;
   minVisits: number;
+  keepsRecords?: boolean;
 }
 
 type Arrays = Omit<Cohort, "vocabulary" | "summary" | "order" | "ranked" | "stratum"> & { strata?: Int32Array };
@@ -26,6 +27,8 @@ type Arrays = Omit<Cohort, "vocabulary" | "summary" | "order" | "ranked" | "stra
 export class CohortWriter {
   /** The number that each kept patient had among all. */
   readonly keptPatients: Int32Array;
+  /** By visit, where asked for: one of its records. */
+  readonly keptRecords?: Int32Array;
   patients = 0;
   visits = 0;
   rows = 0;
@@ -48,6 +51,7 @@ export class CohortWriter {
     const isMidYear = (day: number): boolean => Number.isNaN(day) || /-(?:06-30|07-0[12]|1[56])$/.test(isoDate(day));
     this.#birthSlack = values.birth_date?.every(isMidYear) ? DAYS_A_YEAR / 2 + 2 : 0;
     this.keptPatients = new Int32Array(patients);
+    this.keptRecords = parts.keepsRecords ? new Int32Array(visits) : undefined;
     this.#out = {
       patientStarts: new Int32Array(patients + 1),
       visitStarts: new Int32Array(visits + 1),
@@ -164,6 +168,9 @@ export class CohortWriter {
     if (strata) strata[at] = -1;
     let rows = 0;
     diagnoses.startVisit();
+    for (let span = versions && !version ? firstSpans[visit] : NO_SPAN; span !== NO_SPAN; span = nextSpans[span]) {
+      diagnoses.noteUnconverted(raw.starts[spanStarts[span]], raw.starts[spanStarts[span + 1]]);
+    }
     for (let span = firstSpans[visit]; span !== NO_SPAN; span = nextSpans[span]) {
       rows += diagnoses.add(raw.starts[spanStarts[span]], raw.starts[spanStarts[span + 1]], version);
       if (ages) this.#noteAge(ages, spanStarts[span], spanStarts[span + 1]);
@@ -172,6 +179,7 @@ export class CohortWriter {
     if (rows === 0) return 0;
     diagnoses.endVisit(isRanked);
     this.#noteHighest(visit);
+    if (this.keptRecords) this.keptRecords[at] = spanStarts[firstSpans[visit]];
     if (days) days[at] = Math.floor(times[visit]);
     if (days && ages && Number.isNaN(ages[at])) ages[at] = ageOn(days[at], birthDay);
     if (versions) versions[at] = version || 10;

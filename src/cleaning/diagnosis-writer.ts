@@ -1,7 +1,9 @@
+import type { Converted } from "../cohort/cohort.ts";
 import { ADMISSION_UNKNOWN, PRESENT_ON_ADMISSION } from "../cohort/cohort.ts";
 import type { CodedColumn, Ids, RawRecords } from "../input/scan/raw-records.ts";
 import { parseAdmissionFlags, parseRank } from "../input/values/diagnosis.ts";
 import { parseOptionalNumber } from "../input/values/text.ts";
+import { tally } from "../support/typed-arrays.ts";
 import { BAD_ROW, EITHER_VERSION, LEFT_OUT, type Readings, UNCLEAR_VERSION } from "./code-readings.ts";
 import type { ParsedColumn, RecordFilter } from "./record-filter.ts";
 import { sortRun } from "./sort-run.ts";
@@ -18,6 +20,17 @@ export function readDetails({ diagnosis }: RawRecords, filter: RecordFilter): De
   };
 }
 
+function mostItems(spellings: Ids, { items, moreItems, alternatives }: Readings): number {
+  if (moreItems.size === 0) return spellings.length;
+  const moreOf = (id = -1): number => moreItems.get(id)?.length ?? 0;
+  const counts = tally(spellings, items.length);
+  return counts.reduce(
+    (sum, rows, id) =>
+      sum + rows * (1 + Math.max(moreOf(id), moreOf(alternatives[9].get(id)), moreOf(alternatives[10].get(id)))),
+    0,
+  );
+}
+
 /** Writes each visit's items: once each, in order, with what is known of them. */
 export class DiagnosisWriter {
   readonly items: Int32Array;
@@ -27,10 +40,16 @@ export class DiagnosisWriter {
   /** The diagnoses without an item, by their reason's place in LEFT_OUT. */
   readonly leftOut = new Float64Array(LEFT_OUT.length);
 
+  readonly converted: Converted = { exact: 0, approximate: 0, unconverted: 0 };
+
   readonly #spellings: Ids;
   readonly #readings: Readings;
   readonly #details: Details;
   readonly #isPlain: boolean;
+  /** Whether any spelling needs more than one look-up: it has several items, is converted, or is of either version. */
+  readonly #isMapped: boolean;
+  /** By item: the last visit that had it in the items' own version. */
+  readonly #lastUnconverted: Int32Array;
   /** By item: the last visit that had it, and what that visit said of it. */
   readonly #lastVisits: Int32Array;
   readonly #ranks: Float64Array;
@@ -44,11 +63,14 @@ export class DiagnosisWriter {
     this.#readings = readings;
     this.#details = details;
     this.#isPlain = !(details.rank || details.importance || details.flag);
-    this.items = new Int32Array(this.#spellings.length);
+    const { moreItems, conversions, alternatives } = readings;
+    this.#isMapped = moreItems.size + conversions.size + alternatives[9].size > 0;
+    this.items = new Int32Array(mostItems(this.#spellings, readings));
     this.flags = details.flag && new Uint8Array(this.items.length);
     this.importance = details.importance && new Float32Array(this.items.length);
     const codes = readings.codes.length;
     this.#lastVisits = new Int32Array(codes);
+    this.#lastUnconverted = new Int32Array(codes);
     this.#ranks = new Float64Array(codes);
     this.#flags = new Uint8Array(codes);
     this.#importance = new Float32Array(codes);
@@ -61,6 +83,7 @@ export class DiagnosisWriter {
 
   /** Adds the diagnoses from `first` up to `end`, and gives how many have an item. `version` is the visit's, or 0. */
   add(first: number, end: number, version: number): number {
+    if (this.#isMapped) return this.#addMapped(first, end, version);
     const { items } = this;
     const spellings = this.#spellings;
     const itemsBySpelling = this.#readings.items;
@@ -71,7 +94,6 @@ export class DiagnosisWriter {
     let kept = 0;
     for (let row = first; row < end; row++) {
       let item = itemsBySpelling[spellings[row]];
-      if (item === EITHER_VERSION) item = this.#itemInVersion(spellings[row], version);
       if (item >= 0 && !isPlain && !this.#noteDetails(item, row, lastVisits[item] !== visit)) item = BAD_ROW;
       if (item < 0) {
         this.leftOut[-1 - item]++;
@@ -94,8 +116,45 @@ export class DiagnosisWriter {
     if (importance) for (let i = this.#first; i < size; i++) importance[i] = this.#importance[items[i]];
   }
 
-  #itemInVersion(spelling: number, version: number): number {
-    return version === 9 || version === 10 ? this.#readings.alternatives[version][spelling] : UNCLEAR_VERSION;
+  /** In a visit that has both versions, call this with all its rows before adding any. */
+  noteUnconverted(first: number, end: number): void {
+    const { items, conversions } = this.#readings;
+    for (let row = first; row < end; row++) {
+      const spelling = this.#spellings[row];
+      if (items[spelling] >= 0 && !conversions.has(spelling)) this.#lastUnconverted[items[spelling]] = this.#visit;
+    }
+  }
+
+  #addMapped(first: number, end: number, version: number): number {
+    const { items, alternatives, moreItems, conversions } = this.#readings;
+    let kept = 0;
+    for (let row = first; row < end; row++) {
+      let spelling = this.#spellings[row];
+      if (items[spelling] === EITHER_VERSION && version)
+        spelling = alternatives[version as 9 | 10].get(spelling) as number;
+      const conversion = conversions.get(spelling);
+      // A diagnosis that the visit gives in both versions is one, even where its conversion would be a neighbour.
+      const twin = version ? undefined : conversion?.twins.find((item) => this.#lastUnconverted[item] === this.#visit);
+      let item = twin ?? (items[spelling] === EITHER_VERSION ? UNCLEAR_VERSION : items[spelling]);
+      if (item >= 0 && !this.#addItem(item, row)) item = BAD_ROW;
+      if (item < 0) {
+        this.leftOut[-1 - item]++;
+        continue;
+      }
+      kept++;
+      if (conversion) this.converted[conversion.outcome]++;
+      for (const more of moreItems.get(spelling) ?? []) this.#addItem(more, row);
+    }
+    return kept;
+  }
+
+  /** False for a bad row. */
+  #addItem(item: number, row: number): boolean {
+    const isNew = this.#lastVisits[item] !== this.#visit;
+    if (!this.#isPlain && !this.#noteDetails(item, row, isNew)) return false;
+    this.#lastVisits[item] = this.#visit;
+    if (isNew) this.items[this.size++] = item;
+    return true;
   }
 
   /** Of an item's repeats, it takes the best rank, the highest importance, and "present" if any was. False for a bad row. */

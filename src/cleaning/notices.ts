@@ -1,14 +1,21 @@
 import { isGroupLabel } from "../codes/icd.ts";
-import type { Cohort } from "../cohort/cohort.ts";
+import { type Coding, isGrouped } from "../codes/vocabulary.ts";
+import type { Cohort, Converted } from "../cohort/cohort.ts";
 import { REASONS } from "../input/source/exclusions.ts";
 import type { ReadOptions } from "../input/source/options.ts";
 import type { Wording } from "../support/option-names.ts";
-import { counted, firstFew } from "../support/wording.ts";
+import { counted, firstFew, withCommas } from "../support/wording.ts";
 
 const FEW_ROWS = 20;
 
 /** What is known of a cohort without its arrays. */
 export type CohortFacts = Pick<Cohort, "vocabulary" | "summary" | "order">;
+
+function describeConversion({ exact, approximate, unconverted }: Converted, { system }: Coding): string {
+  const [from, to] = system === "icd9" ? ["ICD-10", "ICD-9"] : ["ICD-9", "ICD-10"];
+  const rest = unconverted > 0 ? ` Those with no equivalent (${withCommas(unconverted)}) keep their own codes.` : "";
+  return `Converted ${counted(exact + approximate, "diagnosis", "diagnoses")} from ${from} to ${to}, ${withCommas(approximate)} of them approximately.${rest}`;
+}
 
 /** What was decided that the user might not expect. */
 export function noticesFor(
@@ -40,18 +47,16 @@ export function noticesFor(
   if (order === "visit_id" && summary.visits > summary.patients) {
     notices.push("With no date or visit_order column, visits are taken in the order of their ids.");
   }
-  if (coding.system === "mixed" && coding.group !== "file" && !options.coding) {
-    notices.push(
-      (option) =>
-        `The data mixes ICD-9 and ICD-10. A patient's first visit in a new version counts as history, and no link or prediction crosses versions unless ${option({ group: "FILE" })} unites the codes.`,
-    );
-  }
+  if (summary.converted) notices.push(describeConversion(summary.converted, coding));
+  const unused = coding.defined?.map(([name]) => name).filter((name) => !codes.includes(name)) ?? [];
+  if (unused.length > 0 && !options.coding)
+    notices.push((option) => `No diagnosis in the data is ${firstFew(unused)} of ${option("define")}.`);
   if (coding.system === "none" && options.group === "category") {
     notices.push(
       (option) => `The items are not ICD codes, so ${option({ group: "category" })} leaves them as they are.`,
     );
   }
-  const ungrouped = coding.grouper && !options.coding ? codes.filter((code) => !isGroupLabel(code, coding)) : [];
+  const ungrouped = isGrouped(coding) && !options.coding ? codes.filter((code) => !isGroupLabel(code, coding)) : [];
   if (ungrouped.length > 0) {
     const which = coding.system === "none" ? "" : `: ${firstFew(ungrouped)}`;
     notices.push(`The grouper lacks some codes, which make ${counted(ungrouped.length, "item")} of their own${which}.`);

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { BUILT_IN_GROUPS, isBuiltIn } from "../codes/vocabulary.ts";
 import type { Cohort, CohortSummary } from "../cohort/cohort.ts";
 import { checkExists } from "../input/files/file-kind.ts";
 import type { GrouperFile } from "../input/grouper-file.ts";
@@ -20,10 +21,11 @@ export interface Reading extends Pick<Scanned, "format" | "tables"> {
 
 /** The file that `group` names, if it names one. */
 export async function grouperFor({ group, coding }: ReadOptions): Promise<GrouperFile | undefined> {
-  if (coding || group === undefined || group === "category" || group === "code") return undefined;
+  if (coding || group === undefined || group === "category" || group === "code" || isBuiltIn(group)) return undefined;
   if (!existsSync(group))
     throw new SequelaError(
-      (option) => `${option("group")} takes category, code or a file, and there is no file ${group}.`,
+      (option) =>
+        `${option("group")} takes category, code, ${BUILT_IN_GROUPS.join(", ")} or a file, and there is no file ${group}.`,
     );
   return (await import("../input/grouper-file.ts")).readGrouper(group);
 }
@@ -89,7 +91,7 @@ export async function readInput(input: Input, options: ReadOptions & Task): Prom
     grouper: grouper?.pairs,
   }).catch(async (error) => Promise.reject(await located(error, scanned.value)));
   checkAgainstItself(cohort, tables[0].layout, options);
-  const isMixed = cohort.vocabulary.coding.system === "mixed";
+  const isMixed = cohort.versions !== undefined;
   for (const notice of missedRoles(tables[0], isMixed, options.map)) options.onNotice?.(notice);
   await finishReading(cohort, { grouper, fromData: await names?.(), mayBeNumbered }, options);
   return { cohort, format, tables };

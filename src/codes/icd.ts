@@ -102,13 +102,23 @@ export function versionsOf(system: Coding["system"]): readonly IcdVersion[] {
 
 const groupLabels = new WeakMap<object, Set<string>>();
 
-export function isGroupLabel(text: string, { grouper }: Coding): boolean {
-  if (!grouper) return false;
+/** How the labels of each built-in grouper are spelled. A code that one of them lacks is printed with its version. */
+const BUILT_IN_LABELS: Record<string, RegExp | undefined> = {
+  ccs: /^\d+$/,
+  ccsr: /^[A-Z]{3}\d{3}$/,
+  charlson: /^[a-z]+$/,
+  elixhauser: /^[a-z]+$/,
+};
+
+/** Whether the text is that of a group or of a named disease. */
+export function isGroupLabel(text: string, { group, grouper, defined }: Coding): boolean {
+  if (defined?.some(([name]) => name === text)) return true;
+  if (!grouper) return BUILT_IN_LABELS[group]?.test(text) === true;
   if (!groupLabels.has(grouper)) groupLabels.set(grouper, new Set(grouper.map(([, group]) => group)));
   return groupLabels.get(grouper)?.has(text) === true;
 }
 
-/** The code that an item stands for, unless it is opaque text or a group. */
+/** The code that an item stands for, unless it is opaque text, a group or a named disease. */
 export function icdOfPrinted(printed: string, coding: Coding): IcdCode | undefined {
   if (coding.system === "none" || isGroupLabel(printed, coding)) return undefined;
   const { version, rest } = splitVersion(printed);

@@ -8,3 +8,8 @@ export const CODE_FILTER_OPTIONS = optionGroup(
     diseasesOnly: { ...SWITCH, help: "leave out status and external-cause codes" },
   },
 );
+
+export const HIGHLIGHTS = {
+  ...SWITCH,
+  help: "keep only the rows that the screen shows: varied clinical findings first",
+};

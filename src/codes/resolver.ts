@@ -1,9 +1,9 @@
-import { itemOf } from "./grouping.ts";
-import { parseIcd, possibleVersions, splitVersion, versionsOf } from "./icd.ts";
+import { itemsOf } from "./grouping.ts";
+import { isGroupLabel, parseIcd, possibleVersions, splitVersion, versionsOf } from "./icd.ts";
 import type { IcdVersion, Vocabulary } from "./vocabulary.ts";
 
-/** Gives the item that a typed code counts as, or -1. */
-export type Resolver = (typed: string, version?: IcdVersion) => number;
+/** Gives the items that a typed code counts as: none if it is unknown, and several if it is in several groups. */
+export type Resolver = (typed: string, version?: IcdVersion) => number[];
 
 /** Text as it is compared when letter case and width do not matter. */
 function caseless(text: string): string {
@@ -26,32 +26,32 @@ export function createTextFinder(codes: readonly string[]): (text: string) => nu
 }
 
 /**
- * Spells and groups typed codes as the records were. Where versions are mixed and `V10` could be either of two items,
- * it is neither until its version is given, as an argument or as `icd9:V10`.
+ * Spells, converts and groups typed codes as the records were. `V10` is read in the items' own version. Where those mix
+ * versions and it could be either of two, it is neither until its version is given, as an argument or as `icd9:V10`.
  */
 export function createResolver({ codes, coding }: Pick<Vocabulary, "codes" | "coding">): Resolver {
   const findText = createTextFinder(codes);
-  const ownVersions = versionsOf(coding.system);
+  const findAll = (texts: string[]): number[] => texts.map(findText).filter((item) => item >= 0);
 
-  function findIcd(text: string, version: IcdVersion): number {
+  function findIcd(text: string, version: IcdVersion): number[] {
     const icd = parseIcd(text, version, { dotted: true });
-    return icd ? findText(itemOf(icd, coding)) : -1;
+    return icd ? findAll(itemsOf(icd, coding)) : [];
   }
 
   return (typed, givenVersion) => {
     if (coding.system === "none") {
-      const item = findText(itemOf(typed.trim(), coding));
-      return item < 0 ? findText(typed) : item;
+      const items = findAll(itemsOf(typed.trim(), coding));
+      return items.length > 0 ? items : findAll([typed]);
     }
-    const printed = givenVersion ? -1 : findText(typed);
-    if (printed >= 0) return printed;
+    // A code may be in a named disease as well as being an item.
+    const printed = givenVersion || (coding.defined && !isGroupLabel(typed, coding)) ? [] : findAll([typed]);
+    if (printed.length > 0) return printed;
     const { version = givenVersion, rest } = splitVersion(typed);
     if (version) return findIcd(rest, version);
     const possible = possibleVersions(rest);
-    if (possible.length === 0) return findText(itemOf(typed.trim(), coding));
-    // A grouper can give an item to a code of a version that the records never used.
-    const versions = possible.length === 1 ? possible : ownVersions;
-    const items = new Set(versions.map((each) => findIcd(rest, each)).filter((item) => item >= 0));
-    return items.size === 1 ? [...items][0] : -1;
+    if (possible.length === 0) return findAll(itemsOf(typed.trim(), coding));
+    const versions = possible.length === 1 ? possible : versionsOf(coding.system);
+    const readings = versions.map((each) => findIcd(rest, each)).filter((items) => items.length > 0);
+    return new Set(readings.map(String)).size === 1 ? readings[0] : [];
   };
 }

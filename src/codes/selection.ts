@@ -2,12 +2,14 @@ import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { firstFew } from "../support/wording.ts";
+import { definitionsOf, holdsCategory } from "./definitions.ts";
 import { grouperOf } from "./grouper.ts";
-import { categoryOrKeptApart, itemOf } from "./grouping.ts";
-import { icdOfPrinted, listKey, printIcd, versionsOf } from "./icd.ts";
+import { categoryOrKeptApart, inOwnVersion, itemsOf } from "./grouping.ts";
+import { icdOfPrinted, isGroupLabel, listKey, printIcd } from "./icd.ts";
 import { type CodeList, type CodeRange, inRange, parseRanges, rangeEnds, termsOf } from "./ranges.ts";
 import { createTextFinder } from "./resolver.ts";
 import type { Coding, Vocabulary } from "./vocabulary.ts";
+import { isGrouped } from "./vocabulary.ts";
 
 type Items = Pick<Vocabulary, "codes" | "coding">;
 
@@ -24,7 +26,7 @@ function numbersBetween(term: string, codes: readonly string[]): number[] {
 
 function checkedRanges(term: string, coding: Coding, key: string): CodeRange[] {
   const ranges = parseRanges(term);
-  if (ranges.length === 0 && !coding.grouper) {
+  if (ranges.length === 0 && !isGrouped(coding) && !isGroupLabel(term, coding)) {
     throw new SequelaError(
       (option) =>
         `${option(key)} takes ICD codes and ranges within one version, such as 140-239,V10 or E10-E14,I50, not "${term}".`,
@@ -36,8 +38,9 @@ function checkedRanges(term: string, coding: Coding, key: string): CodeRange[] {
       (option) => `The range ${term} in ${option(key)} runs against the order of the ICD list. Swap its ends.`,
     );
   }
-  const own = forward.filter((range) => versionsOf(coding.system).includes(range.first.version));
-  for (const end of coding.group === "category" ? own.flatMap((range) => [range.first, range.last]) : []) {
+  const own = inOwnVersion(forward, coding);
+  const typed = own.filter((range) => forward.includes(range));
+  for (const end of coding.group === "category" ? typed.flatMap((range) => [range.first, range.last]) : []) {
     const item = categoryOrKeptApart(end, coding);
     if (item.code === end.code) continue;
     const [full, category] = [end, item].map((icd) => printIcd(icd, coding.system));
@@ -47,15 +50,26 @@ function checkedRanges(term: string, coding: Coding, key: string): CodeRange[] {
         `Name ${category}, or start again from the records with ${option({ group: "code" })}.`,
     );
   }
-  return own.length > 0 ? own : forward;
+  // Groups know the codes of both versions, and a code with no equivalent is an item in its own.
+  return [...new Set([...own, ...(own.length === 0 || isGrouped(coding) || coding.isConverted ? forward : [])])];
 }
 
 /** The groups that hold any code of the range: a group cannot be taken in part. */
 function groupsMeeting(range: CodeRange, coding: Coding): string[] {
-  const groups = [...(grouperOf(coding)?.members ?? [])]
+  const groups = [...(grouperOf(coding)?.members() ?? [])]
     .filter(([, members]) => members.some((member) => inRange(member.firstKey, range)))
     .map(([group]) => group);
-  return coding.grouper ? [...groups, itemOf(range.first, coding), itemOf(range.last, coding)] : [];
+  const ends = [range.first, range.last];
+  const named = definitionsOf(coding).filter(
+    (definition) =>
+      ends.some((end) => holdsCategory(definition, end)) ||
+      definition.terms.every((term) => inRange(term.firstKey, range)),
+  );
+  return [
+    ...groups,
+    ...named.map(({ name }) => name),
+    ...(isGrouped(coding) ? ends.flatMap((end) => itemsOf(end, coding)) : []),
+  ];
 }
 
 /** 1 for each item that the list names, singly or in a range, and the entries that match nothing. */
@@ -69,13 +83,18 @@ export function matchCodes(
   const icds = codes.map((code) => icdOfPrinted(code, coding));
   const keys = icds.map((icd) => (icd ? listKey(icd) : ""));
 
-  function itemsOf(term: string): number[] {
+  function itemsNamed(term: string): number[] {
     const named = findText(term);
     if (named >= 0 && !icds[named]) return [named];
-    if (coding.system === "none") return [findText(itemOf(term, coding)), ...numbersBetween(term, codes)];
+    if (coding.system === "none") return [...itemsOf(term, coding).map(findText), ...numbersBetween(term, codes)];
     const ranges = checkedRanges(term, coding, key);
     const listed = ranges.map((range) => indexesWhere(codes.length, (item) => inRange(keys[item], range)));
-    if (listed.filter((items) => items.length > 0).length > 1) {
+    const typed = parseRanges(term);
+    if (
+      typed.length > 1 &&
+      new Set(listed.flatMap((items) => (items.length > 0 ? keys[items[0]].slice(0, 2) : []))).size > 1 &&
+      (coding.system === "mixed" || coding.isConverted)
+    ) {
       task.onNotice?.(
         (option) =>
           `${term} in ${option(key)} matches codes of both ICD versions. For one, write icd9: or icd10: first.`,
@@ -88,7 +107,7 @@ export function matchCodes(
   const selected = new Uint8Array(codes.length);
   const unmatched: string[] = [];
   for (const term of termsOf(list, (text) => findText(text) >= 0)) {
-    const items = itemsOf(term).filter((item) => item >= 0);
+    const items = itemsNamed(term).filter((item) => item >= 0);
     for (const item of items) selected[item] = 1;
     if (items.length === 0) unmatched.push(term);
   }

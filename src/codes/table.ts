@@ -28,3 +28,7 @@ export function nearestEntry(table: string, code: string): { key: string; value:
   }
   return undefined;
 }
+
+export function entriesOf(table: string): [key: string, value: string][] {
+  return Array.from(table.matchAll(/^(.*?)\t(.*)$/gm), ([, key, value]) => [key, value]);
+}

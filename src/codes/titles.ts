@@ -3,7 +3,9 @@ import { createRequire } from "node:module";
 import { packageFile } from "../support/package-files.ts";
 import { firstFew } from "../support/wording.ts";
 import { categoryOf, type IcdCode, icdOfPrinted, isCategory, printIcd } from "./icd.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import { tableAt } from "./shipped-tables.ts";
+import { valueAt } from "./table.ts";
+import { type Coding, isBuiltIn, type Vocabulary } from "./vocabulary.ts";
 
 const NEWLINE = 10;
 const tables = new Map<string, Buffer>();
@@ -41,6 +43,10 @@ export function titleOf(icd: IcdCode): string | undefined {
   return undefined;
 }
 
+export function titleOfGroup(label: string, group: Coding["group"]): string | undefined {
+  return isBuiltIn(group) ? valueAt(tableAt("titles/groups.tsv"), `${group} ${label}`) : undefined;
+}
+
 /** By item: the name from the data or the user, else the code's title, else its category's, else "". */
 export function namesOf({ codes, coding, names }: Vocabulary, isNeeded?: (item: number) => boolean): string[] {
   // Among tens of thousands of full codes, most of the time would go to names that nobody sees.
@@ -48,7 +54,7 @@ export function namesOf({ codes, coding, names }: Vocabulary, isNeeded?: (item: 
   const icds = codes.map((code, item) => (isSkipped(item) ? undefined : icdOfPrinted(code, coding)));
   const keptApart = coding.group === "category" ? icds.filter((icd) => icd && !isCategory(icd)) : [];
   return icds.map((icd, item) => {
-    if (!icd) return names?.get(codes[item]) ?? "";
+    if (!icd) return names?.get(codes[item]) ?? titleOfGroup(codes[item], coding.group) ?? "";
     const category = categoryOf(icd);
     const name =
       names?.get(codes[item]) ?? titleOf(icd) ?? names?.get(printIcd(category, coding.system)) ?? titleOf(category);

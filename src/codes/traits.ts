@@ -1,16 +1,25 @@
 import { chapterOfIcd } from "./chapters.ts";
+import { definitionsOf } from "./definitions.ts";
 import { grouperOf } from "./grouper.ts";
 import { type IcdCode, icdOfPrinted, listKey } from "./icd.ts";
+import { type AgeLimits, ANY_AGE, ageLimits, sexLimit } from "./official.ts";
 import { type CodeRange, rangeOf } from "./ranges.ts";
-import { sexOfRange } from "./sex-specific.ts";
 import { UNKNOWN_SEX } from "./sexes.ts";
+import { shippedTable } from "./shipped-tables.ts";
+import { nearestEntry } from "./table.ts";
 import type { Coding } from "./vocabulary.ts";
 
 /** The codes behind an item: its own, those of its group, or none for opaque text. */
 export function codesBehind(printed: string, coding: Coding): CodeRange[] {
   const icd = icdOfPrinted(printed, coding);
-  return icd ? [rangeOf(icd)] : (grouperOf(coding)?.members.get(printed) ?? []);
+  if (icd) return [rangeOf(icd)];
+  return (
+    definitionsOf(coding).find(({ name }) => name === printed)?.terms ?? grouperOf(coding)?.members().get(printed) ?? []
+  );
 }
+
+const endsBehind = (printed: string, coding: Coding): IcdCode[] =>
+  codesBehind(printed, coding).flatMap(({ first, last }) => (first === last ? [first] : [first, last]));
 
 function isStatusOrCause({ version, code }: IcdCode): boolean {
   return version === 9 ? code[0] === "V" || code[0] === "E" : code[0] >= "V";
@@ -24,8 +33,24 @@ export function isDisease(printed: string, coding: Coding): boolean {
 
 /** FEMALE or MALE where only that sex can have the item, else UNKNOWN_SEX. */
 export function sexOf(printed: string, coding: Coding): number {
-  const [sex = UNKNOWN_SEX, ...others] = codesBehind(printed, coding).map(sexOfRange);
+  const [sex = UNKNOWN_SEX, ...others] = endsBehind(printed, coding).map(sexLimit);
   return others.every((other) => other === sex) ? sex : UNKNOWN_SEX;
+}
+
+/** The ages at which the item can be diagnosed. */
+export function agesOf(printed: string, coding: Coding): AgeLimits {
+  const limits = endsBehind(printed, coding).map(ageLimits);
+  if (limits.length === 0) return ANY_AGE;
+  return limits.reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
+}
+
+/** Whether most of the item's codes are chronic or exempt from present-on-admission reporting, and so never arise in a stay. */
+export function isBroughtAlong(printed: string, coding: Coding): boolean {
+  const ends = endsBehind(printed, coding);
+  return (
+    2 * ends.filter(({ version, code }) => nearestEntry(shippedTable("course", version), code)?.value).length >
+    ends.length
+  );
 }
 
 /** The code that stands for an item in the list: of a group, its middle one. */

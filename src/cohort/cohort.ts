@@ -15,6 +15,14 @@ export const NO_DAY = 2 ** 31 - 1;
 /** The highest age that is taken for a real one. */
 export const OLDEST_AGE = 130;
 
+/** Diagnoses that were recorded in the other ICD version, by what became of them. */
+export interface Converted {
+  exact: number;
+  approximate: number;
+  /** Those with no equivalent, which stay items of their own. */
+  unconverted: number;
+}
+
 export interface CohortSummary {
   /** Diagnoses kept, repeats included. */
   rows: number;
@@ -23,6 +31,7 @@ export interface CohortSummary {
   codes: number;
   /** Diagnoses left out, by reason. */
   excluded: Record<string, number>;
+  converted?: Converted;
 }
 
 /**
@@ -57,6 +66,8 @@ export interface Cohort {
 
   /** By patient. Read only when asked for. */
   patientIds?: string[];
+  /** By visit, where the records have them. Read only when asked for. */
+  visitIds?: string[];
   /** By patient: UNKNOWN_SEX, FEMALE or MALE. */
   sexes?: Uint8Array;
   /** By patient: days since 1970, or NO_DAY. */
@@ -72,7 +83,7 @@ export interface Cohort {
   settings?: Uint8Array;
   /** By visit: years, or NaN. */
   ages?: Float32Array;
-  /** By visit: 9 or 10. Present only where the data mixes versions and no grouper unites them. */
+  /** By visit: 9 or 10. Present only where the data mixes versions, whether or not its codes are converted. */
   versions?: Uint8Array;
   /** By visit: the index in `labels` of its value in a column that was asked for, or -1. */
   stratum?: { column: string; labels: string[]; values: Int32Array };

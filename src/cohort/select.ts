@@ -70,7 +70,7 @@ function cohortOf(cohort: Cohort, { visits, patients, patientStarts }: Choice, r
   const visitStarts = startsOfRuns(lengthsOfVisits(cohort, visits));
   const size = visitStarts[visits.length];
   const items = ofVisits(cohort.items, cohort, visits, size);
-  const { patientIds, sexes, deathDays, followUp, stratum, admissionFlags, importance, summary } = cohort;
+  const { patientIds, visitIds, sexes, deathDays, followUp, stratum, admissionFlags, importance, summary } = cohort;
   const excluded = { ...summary.excluded };
   if (reason) {
     excluded[reason] = (excluded[reason] ?? 0) + cohort.items.length - size;
@@ -89,6 +89,7 @@ function cohortOf(cohort: Cohort, { visits, patients, patientStarts }: Choice, r
     patientStarts,
     visitStarts,
     items,
+    ...(visitIds && { visitIds: Array.from(visits, (visit) => visitIds[visit]) }),
     patientIds: patientIds && Array.from(patients, (patient) => patientIds[patient]),
     sexes: sexes && gather(sexes, patients),
     deathDays: deathDays && gather(deathDays, patients),

@@ -1,9 +1,9 @@
 import { ICD_VERSIONS } from "../codes/icd.ts";
-import type { IcdVersion } from "../codes/vocabulary.ts";
+import { type IcdVersion, keepsVersionsApart } from "../codes/vocabulary.ts";
 import { type Cohort, patientCount } from "./cohort.ts";
 
 /**
- * One patient's visits in one ICD version, so that a disease recoded in another is never taken for new. Every analysis
+ * One patient's visits; where ICD versions are kept apart, those in one version. Every analysis
  * over time reads this. A step is an index in `visits`.
  */
 export interface Timeline {
@@ -25,8 +25,13 @@ export function knownBefore({ knownAfter }: Timeline, step: number): number {
 }
 
 /** Whether the visit before this one, if any, was coded in the same version. If not, what it shows is history. */
-export function keepsVersion({ patientStarts }: Cohort, { patient, visits }: Timeline, step: number): boolean {
-  return visits[step] === (step === 0 ? patientStarts[patient] : visits[step - 1] + 1);
+export function keepsVersion(
+  { patientStarts, versions }: Cohort,
+  { patient, visits }: Timeline,
+  step: number,
+): boolean {
+  const visit = visits[step];
+  return visit === patientStarts[patient] || versions?.[visit] === versions?.[visit - 1];
 }
 
 /** The step after the last of the episode that begins at `step`: visits of one day, or before a discharge, are one. */
@@ -56,7 +61,7 @@ export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean =
     const { visits, onsets, knownAfter, isStudied, continues } = timeline;
     serial++;
     for (let visit = patientStarts[patient]; visit < patientStarts[patient + 1]; visit++) {
-      if (versions && versions[visit] !== version) continue;
+      if (version && versions?.[visit] !== version) continue;
       for (let i = visitStarts[visit]; i < visitStarts[visit + 1]; i++) {
         if (lastSeenIn[items[i]] !== serial && counts(items[i])) onsets.push(items[i]);
         lastSeenIn[items[i]] = serial;
@@ -73,7 +78,7 @@ export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean =
   }
 
   for (let patient = 0; patient < patientCount(cohort); patient++) {
-    for (const version of versions ? ICD_VERSIONS : [undefined]) {
+    for (const version of versions && keepsVersionsApart(cohort.vocabulary.coding) ? ICD_VERSIONS : [undefined]) {
       const timeline = timelineOf(patient, version);
       if (timeline.visits.length > 0) yield timeline;
     }

@@ -1,7 +1,9 @@
+import { possibleVersions } from "../codes/icd.ts";
 import { parseRanges } from "../codes/ranges.ts";
 import type { Coding } from "../codes/vocabulary.ts";
 import { SequelaError } from "../support/errors.ts";
 import { parseSideTable, readSideText } from "./side-table.ts";
+import { parseIcdVersion } from "./values/diagnosis.ts";
 import { isMissing } from "./values/text.ts";
 
 const WHAT = "grouper";
@@ -37,6 +39,12 @@ function readAppendix(text: string): Entry[] | undefined {
 /** AHRQ's tables put each code in single quotes, padded with spaces. */
 function unquoted(cell: string): string {
   return cell.replace(/^'(.*)'$/, "$1").trim();
+}
+
+/** A table of both versions says whose V10 it means. */
+function withVersion(code: string, version: string): string {
+  const stated = parseIcdVersion(version);
+  return stated && possibleVersions(code).length > 1 ? `icd${stated}:${code}` : code;
 }
 
 async function readTable(text: string, path: string): Promise<Entry[]> {
@@ -82,15 +90,17 @@ async function readTable(text: string, path: string): Promise<Entry[]> {
         "phenotype",
         "label",
         "名称",
+        "phecode string",
         "nombre",
       ],
+      version: ["vocabulary id", "icd version", "flag"],
     },
-    optional: ["name"],
+    optional: ["name", "version"],
     isFirstRow: ([code]) => parseRanges(code).length > 0 || /^\d+$/.test(code),
   });
-  return rows.map(({ line, code, group, name }) => ({
+  return rows.map(({ line, code, group, name, version }) => ({
     line,
-    code: unquoted(code),
+    code: withVersion(unquoted(code), version),
     group: unquoted(group),
     name: unquoted(name),
   }));
@@ -104,15 +114,9 @@ export async function readGrouper(path: string): Promise<GrouperFile> {
   for (const entry of readAppendix(text) ?? (await readTable(text, path))) {
     const { line, code, group, name } = entry;
     if (isMissing(code) || isMissing(group)) continue;
-    const earlier = groups.get(code);
-    if (earlier && earlier.group !== group) {
-      throw new SequelaError(
-        `${path}, line ${line}: ${code} is in "${group}", but line ${earlier.line} puts it in "${earlier.group}". Give each code one group.`,
-      );
-    }
     if (group.includes("|"))
       throw new SequelaError(`${path}, line ${line}: a group's name cannot hold "|", which joins the items of a rule.`);
-    groups.set(code, entry);
+    groups.set(`${code}|${group}`, entry);
     if (name !== "" && !names.has(group)) names.set(group, name);
   }
   if (groups.size === 0) throw new SequelaError(`The grouper ${path} has no codes. Give it rows of code,group.`);

@@ -1,6 +1,7 @@
 import { ICD_VERSIONS, icdOfPrinted } from "../codes/icd.ts";
 import { excludedItems } from "../codes/selection.ts";
 import { isDisease } from "../codes/traits.ts";
+import { keepsVersionsApart } from "../codes/vocabulary.ts";
 import { AROSE_IN_STAY, type Cohort, patientCount, patientsByItem, visitCount } from "../cohort/cohort.ts";
 import { requiredFollowUp } from "../cohort/follow-up.ts";
 import type { CohortFilter } from "../cohort/options.ts";
@@ -60,7 +61,7 @@ function rolesOf(cohort: Cohort, patientCounts: Int32Array, minCount: number, op
   );
 }
 
-/** One design for each measure and, where the data mixes them, each ICD version. */
+/** One design for each measure and, where they are kept apart, each ICD version. */
 export function designsOf(cohort: Cohort, options: Options): Design[] {
   const { codes, coding } = cohort.vocabulary;
   const { minCount, within: withinDays, washout: washoutDays = 0 } = options;
@@ -73,6 +74,8 @@ export function designsOf(cohort: Cohort, options: Options): Design[] {
   // Text that is no ICD code goes with the later version, so that no pair is listed twice.
   const rolesIn = (version: number): Uint8Array =>
     roles.map((role, item) => ((icdOfPrinted(codes[item], coding)?.version ?? 10) === version ? role : IGNORED));
-  const scopes = cohort.versions ? ICD_VERSIONS.map((version) => ({ version, roles: rolesIn(version) })) : [{ roles }];
+  const scopes = keepsVersionsApart(coding)
+    ? ICD_VERSIONS.map((version) => ({ version, roles: rolesIn(version) }))
+    : [{ roles }];
   return measuresOf(cohort).flatMap((measure) => scopes.map((scope) => ({ ...shared, ...scope, measure })));
 }

@@ -1,5 +1,6 @@
 import type { CodeList } from "../codes/ranges.ts";
 import { selectCodes } from "../codes/selection.ts";
+import { keepsVersionsApart } from "../codes/vocabulary.ts";
 import { type Cohort, UNKNOWN_SEX } from "../cohort/cohort.ts";
 import type { CohortFilter } from "../cohort/options.ts";
 import { strataInUse, stratify } from "../cohort/strata.ts";
@@ -69,7 +70,7 @@ function adjustmentsOf(cohort: Cohort, designs: Design[]): Adjustment[] {
     ["visit number", has("rate") || has("later")],
     ["time since the last visit", has("rate")],
     ["calendar period", has("rate")],
-    ["ICD version", cohort.versions],
+    ["ICD version", keepsVersionsApart(cohort.vocabulary.coding)],
   ];
   return allowed.filter(([, isAllowed]) => isAllowed).map(([adjustment]) => adjustment);
 }

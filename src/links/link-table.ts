@@ -41,6 +41,7 @@ export function linkTable(links: readonly Link[], names: Names): Table {
     risk_days: (link) => link.riskDays,
     person_years: (link) => link.personYears,
     contact_could_explain: (link) => String(link.contactCouldExplain),
+    kind: (link) => link.kind,
     ...subgroupColumns(links),
   });
 }

@@ -1,3 +1,4 @@
+import type { Kind } from "../codes/kinds.ts";
 import type { FollowUpSummary } from "../cohort/follow-up-summary.ts";
 import type { Estimate } from "../statistics/normal.ts";
 
@@ -34,6 +35,7 @@ export interface Link {
   from: string;
   /** B's printed code. */
   to: string;
+  kind: Kind;
   /** A pair can be listed once for each kind of onset. */
   onset: Onset;
   /** "return-visit" is B's share of return visits, which only a model of format 1 holds. */

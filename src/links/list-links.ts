@@ -1,3 +1,4 @@
+import { KINDS, KindFinder } from "../codes/kinds.ts";
 import { benjaminiHochberg } from "../statistics/false-discovery.ts";
 import type { PooledRiskRatios } from "../statistics/mantel-haenszel.ts";
 import { SIGNIFICANCE } from "../statistics/normal.ts";
@@ -30,6 +31,7 @@ export async function listLinks(
   const isEstablished = (pair: number): boolean =>
     qValues[pair] < SIGNIFICANCE && ratios.estimate(pair).low > LEAST_LOWER_LIMIT;
 
+  const kinds = new KindFinder({ codes, coding: cohort.vocabulary.coding });
   function linkOf(pair: number, to: number, facts: PairFacts): Link {
     const count = cases[pair];
     const { exposedPatients, exposedTime, unexposedCases, unexposedTime, reverseCases } = facts;
@@ -38,6 +40,7 @@ export async function listLinks(
     // Half a case keeps the ratio finite.
     const half = unexposedCases === 0 ? 0.5 : 0;
     const link: Link = {
+      kind: KINDS[kinds.between(from[pair], to)],
       from: codes[from[pair]],
       to: codes[to],
       onset: measure === "stay" ? "same-stay" : "later-visit",

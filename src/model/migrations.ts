@@ -1,4 +1,5 @@
 import { calibrationCautions } from "../evaluation/wording.ts";
+import { withKinds } from "../links/highlights.ts";
 import type { Model } from "./model.ts";
 
 const OUTDATED_LINKS =
@@ -19,7 +20,10 @@ function fromFormat1(model: Model): Model {
     ...model,
     links: {
       ...links,
-      links: links.links.map((link) => ({ ...link, measure: link.onset === "same-stay" ? "stay" : "return-visit" })),
+      links: withKinds(links.links, model.coding).map((link) => ({
+        ...link,
+        measure: link.onset === "same-stay" ? "stay" : "return-visit",
+      })),
       ...(links.adjustments.includes("visit number") && { cautions: [OUTDATED_LINKS] }),
     },
     predictor: { ...predictor, exactBaselines: true, ...(cautions.length > 0 && { cautions }) },

@@ -99,6 +99,7 @@ function listWriter(column: ListColumn, guardFormulas: boolean): CellWriter {
 
 function numberWriter(values: ArrayLike<number>): CellWriter["write"] {
   if (values instanceof Int32Array) return (out, at, row) => writeWhole(out, at, values[row]);
+  if (values instanceof Uint8Array) return (out, at, row) => writeWhole(out, at, values[row]);
   const doubles = values instanceof Float64Array ? values : new Float64Array(values);
   return (out, at, row) => writeNumber(out, at, doubles, row);
 }

@@ -1,15 +1,21 @@
 import { splitVersion } from "../codes/icd.ts";
+import { type AgeLimits, ANY_AGE } from "../codes/official.ts";
 import type { CodeList } from "../codes/ranges.ts";
 import { matchCodes } from "../codes/selection.ts";
-import { isDisease, sexOf } from "../codes/traits.ts";
+import { agesOf, isDisease, sexOf } from "../codes/traits.ts";
 import { UNKNOWN_SEX } from "../cohort/cohort.ts";
 import { SequelaError } from "../support/errors.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { firstFew } from "../support/wording.ts";
+import { createComplicationFilter } from "./complications.ts";
 import type { ResolvedHistory } from "./history.ts";
 import { DEFAULT_TOP, type ListOptions, type PredictingModel } from "./types.ts";
 
-export type ListingModel = Pick<PredictingModel, "coding"> & Partial<Pick<PredictingModel, "diseases" | "links">>;
+/** A patient who is too young for a diagnosis may be old enough by the time that is predicted. */
+const YEARS_AHEAD = 5;
+
+export type ListingModel = Pick<PredictingModel, "coding"> &
+  Partial<Pick<PredictingModel, "diseases" | "links" | "predictor">>;
 
 export function listLength({ top = DEFAULT_TOP }: ListOptions): number {
   return top;
@@ -65,7 +71,10 @@ export function createEligibility(
   const byKindOfPatient = new Map<number, Uint8Array>();
   const eligible = new Uint8Array(codes.length);
   const select = createSelector(codes, model);
+  const yearsAhead = model.predictor?.question.target === "same-visit" ? 0 : YEARS_AHEAD;
   let linked: number[][] | undefined;
+  let limited: { item: number; ages: AgeLimits }[] | undefined;
+  let keepComplications: ReturnType<typeof createComplicationFilter> | undefined;
 
   function possibleFor({ sex, version }: ResolvedHistory, diseasesOnly: boolean): Uint8Array {
     const key = (version ?? 0) * 8 + sex * 2 + Number(diseasesOnly);
@@ -80,7 +89,7 @@ export function createEligibility(
     return possible;
   }
 
-  return (history, { diseasesOnly, linkedOnly, for: wanted }) => {
+  return (history, { diseasesOnly, linkedOnly, complications, for: wanted }) => {
     const possible = possibleFor(history, Boolean(diseasesOnly));
     if (linkedOnly) {
       linked ??= linkedItems(codes, model);
@@ -89,6 +98,16 @@ export function createEligibility(
         for (const to of linked[from] ?? []) eligible[to] = possible[to];
     } else {
       eligible.set(possible);
+    }
+    limited ??= [...codes.entries()]
+      .map(([item, code]) => ({ item, ages: agesOf(code, coding) }))
+      .filter(({ ages }) => ages[0] > 0 || ages[1] < ANY_AGE[1]);
+    for (const { item, ages } of limited) {
+      if (history.age >= ages[1] + 1 || history.age + yearsAhead < ages[0]) eligible[item] = 0;
+    }
+    if (complications) {
+      keepComplications ??= createComplicationFilter(codes, coding, model.predictor);
+      keepComplications(eligible, history.visits.flat());
     }
     if (wanted !== undefined) {
       const chosen = select(wanted).filter((item) => eligible[item]);

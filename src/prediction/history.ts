@@ -1,8 +1,9 @@
-import { possibleVersions, splitVersion } from "../codes/icd.ts";
+import { possibleVersions, splitVersion, versionsOf } from "../codes/icd.ts";
 import { createResolver } from "../codes/resolver.ts";
 import { SETTINGS, settingNumber } from "../codes/settings.ts";
 import { SEX_NAMES, sexNamed } from "../codes/sexes.ts";
 import type { Coding, IcdVersion } from "../codes/vocabulary.ts";
+import { isGrouped } from "../codes/vocabulary.ts";
 import { NO_DAY, OLDEST_AGE } from "../cohort/cohort.ts";
 import { periodOf } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
@@ -80,12 +81,12 @@ function versionBySpelling(codes: readonly string[]): IcdVersion | undefined {
   return undefined;
 }
 
-/** The likeliest reason for unknown codes: that they are of the ICD version which the model's data did not use. */
-function notesOnVersion(unknownCodes: readonly string[], { system }: Coding): string[] {
-  if (system !== "icd9" && system !== "icd10") return [];
-  const [own, other] = system === "icd9" ? [9, 10] : [10, 9];
-  if (!unknownCodes.some((code) => versionBySpelling([code]) === other)) return [];
-  return [`The model was fitted to ICD-${own} codes and cannot use ICD-${other} ones. Give the history in ICD-${own}.`];
+function notesOnConversion(visits: readonly { version?: IcdVersion }[], coding: Coding): string[] {
+  const own = versionsOf(coding.system);
+  if (own.length !== 1 || isGrouped(coding)) return [];
+  return visits.some(({ version = own[0] }) => version !== own[0])
+    ? [`Codes were converted to the model's ICD-${own[0]}, which is often approximate.`]
+    : [];
 }
 
 /** With `keepsVersionsApart`, only the visits in the ICD version of the latest one are history. */
@@ -95,31 +96,40 @@ export function createHistoryResolver(
   keepsVersionsApart: boolean,
 ): (history: PatientHistory) => ResolvedHistory {
   const resolve = createResolver({ codes, coding });
-  const remembered = new Map<string, number>();
+  const remembered = new Map<string, number[]>();
 
-  function itemOf(code: string, version?: IcdVersion): number {
+  function itemsOf(code: string, version?: IcdVersion): number[] {
     const key = version ? `${version}\n${code}` : code;
-    let item = remembered.get(key);
-    if (item === undefined) {
-      item = resolve(code, version);
+    let items = remembered.get(key);
+    if (!items) {
+      items = resolve(code, version);
       // What is unknown may be any text, and only what is as short as a code may stay in a service.
-      if (code.length < (item < 0 ? 10 : 64) && remembered.size < MOST_REMEMBERED_CODES) remembered.set(key, item);
+      if (code.length < (items.length === 0 ? 10 : 64) && remembered.size < MOST_REMEMBERED_CODES)
+        remembered.set(key, items);
     }
-    return item;
+    return items;
   }
+
+  // The items' own spellings say nothing: a group may be called 250, and a converted visit is all in one version.
+  const printed = new Set(codes);
+  const versionOfVisit = (typed: readonly string[]): IcdVersion | undefined =>
+    versionBySpelling(
+      coding.system === "mixed" && !isGrouped(coding) ? typed : typed.filter((code) => !printed.has(code)),
+    );
+  const isOfEitherVersion = (code: string): boolean => /^\s*[EV]/i.test(code) && possibleVersions(code).length > 1;
 
   return (history) => {
     checkHistory(history);
     const unknownCodes = new Set<string>();
     const { visits: given, days } = visitsInTime(history);
     const all = given.map((visit) => {
-      const version = visit.version ?? (coding.system === "mixed" ? versionBySpelling(visit.codes) : undefined);
-      const items = visit.codes.map((code) => {
-        const item = visit.version ? itemOf(code, version) : itemOf(code);
-        const decided = item < 0 && version !== visit.version ? itemOf(code, version) : item;
-        if (decided < 0) unknownCodes.add(code);
-        return decided;
-      });
+      const version = visit.version ?? (coding.system === "none" ? undefined : versionOfVisit(visit.codes));
+      const items: number[] = [];
+      for (const code of visit.codes) {
+        const found = itemsOf(code, visit.version ?? (isOfEitherVersion(code) ? version : undefined));
+        if (found.length === 0) unknownCodes.add(code);
+        for (const item of found.length > 0 ? found : [-1]) items.push(item);
+      }
       return { items, version };
     });
     const resolved: ResolvedHistory = {
@@ -131,7 +141,7 @@ export function createHistoryResolver(
       age: history.age ?? Number.NaN,
       sex: sexNamed(history.sex),
       unknownCodes: [...unknownCodes],
-      notes: notesOnVersion([...unknownCodes], coding),
+      notes: notesOnConversion(all, coding),
     };
     if (!keepsVersionsApart) return resolved;
 

@@ -45,6 +45,7 @@ export const PREDICT_OPTIONS = optionGroup(
     },
     rankBy: { ...choice(RANKINGS), help: "excess lists what is furthest above its baseline (default: probability)" },
     linkedOnly: { ...SWITCH, help: "only diseases with an established link from one of the patient's" },
+    complications: { ...SWITCH, help: "only what can arise as a complication" },
     diseasesOnly: { ...CODE_FILTER_OPTIONS.diseasesOnly, heading: "Predictions" },
     /** The library gives them unless this is false, which is several times faster. */
     explain: { ...SWITCH, help: "give every term of each score" },

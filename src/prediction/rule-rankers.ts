@@ -1,3 +1,4 @@
+import { keepsVersionsApart } from "../codes/vocabulary.ts";
 import { consequentStart, type RuleSet } from "../rules/rule-set.ts";
 import { createEligibility, type ListingModel, listLength, namesFor } from "./eligibility.ts";
 import { createHistoryResolver } from "./history.ts";
@@ -28,7 +29,7 @@ export function createRuleRanker(model: RuleModel, matching: keyof typeof MATCHE
   const rules = { ...model.rules, codes };
   const { starts, items, counts } = rules;
   const names = namesFor(codes, model);
-  const resolve = createHistoryResolver(codes, coding, coding.system === "mixed" && coding.group !== "file");
+  const resolve = createHistoryResolver(codes, coding, keepsVersionsApart(coding));
   const eligibleFor = createEligibility(codes, model);
   const confidences = new Float64Array(counts.length).map((_, rule) => counts[rule] / rules.antecedentCounts[rule]);
   const byStrength = (a: number, b: number): number => confidences[b] - confidences[a] || counts[b] - counts[a];

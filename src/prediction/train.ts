@@ -9,6 +9,7 @@ import { SMALLEST_GROUP } from "../support/small-counts.ts";
 import type { Task } from "../support/task.ts";
 import { alongside, startWorker } from "../support/workers.ts";
 import { type Coefficients, meanCoefficients, toFixedPoint } from "./coefficients.ts";
+import { arisingInStays } from "./complications.ts";
 import type { PredictorOptions } from "./options.ts";
 import { outwardPeriods } from "./periods.ts";
 import { chooseQuestions } from "./question.ts";
@@ -73,6 +74,7 @@ export async function trainPredictor(
     sparseGroups: sparseGroupsOf(examples),
     ranked,
     ...(versions && { versions }),
+    arisesInStay: first.target === "same-visit" ? arisingInStays(cohort, codes) : undefined,
   };
   for (const { periods, bound } of outwardPeriods(
     { question: first },

@@ -171,6 +171,8 @@ export interface PredictorParts extends Answer {
   versions?: Uint8Array;
   /** Beside its own question, which is the default: the other periods that it predicts. */
   otherPeriods?: Answer[];
+  /** For the diseases that had enough present-on-admission flags: whether each arises during stays. */
+  arisesInStay?: [code: string, arises: boolean][];
   /** Sentences to show with every prediction, such as that its calibration is poor. */
   cautions?: string[];
   /** Set in a model of format 1, whose baselines were fitted to exact counts and give them away. */

@@ -45,6 +45,7 @@ function publishLink(link: Link): PublicLink {
     from: link.from,
     to: link.to,
     onset: link.onset,
+    kind: link.kind,
     measure: link.measure,
     count,
     exposed,

@@ -5,7 +5,7 @@ import type { Provenance } from "../model/model.ts";
  * name what was excluded, or quote the records.
  */
 const SHOWN = new Set([
-  ...["codeSystem", "group", "cohort", "sex", "since", "until", "dataEnd", "indexDisease"],
+  ...["codeSystem", "convert", "group", "cohort", "sex", "since", "until", "dataEnd", "indexDisease"],
   ...["dateOrder", "dateOrigin", "encoding", "weights", "knowledge", "basket", "antecedent", "consequent", "prune"],
   ...["minSupport", "minWeightedCount", "minWeightedSupport", "minConfidence", "minExpected"],
   ...["within", "washout", "target", "horizon", "testShare", "splitDate"],

@@ -22,6 +22,7 @@ export function publishPredictor(model: Model, diseases: readonly PublicDisease[
   const rounded = {
     ...fitted,
     rules: withRoundedCounts(fitted.rules),
+    arisesInStay: fitted.arisesInStay?.filter(([code]) => ranks.has(code)),
     otherPeriods: otherPeriods?.map((answer) => ({ ...answer, rules: withRoundedCounts(answer.rules) })),
     coefficients: exactBaselines ? { ...coefficients, baselines: refittedBaselines(model) } : coefficients,
   };

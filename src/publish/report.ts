@@ -2,6 +2,10 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { tablesForItems } from "../codes/grouping.ts";
+import { ICD_VERSIONS } from "../codes/icd.ts";
+import { type CodeTables, packTables } from "../codes/shipped-tables.ts";
+import type { Coding } from "../codes/vocabulary.ts";
 import { pack } from "../model/pack.ts";
 import { packageFile } from "../support/package-files.ts";
 import type { PublicModel } from "./public-model.ts";
@@ -10,6 +14,14 @@ export interface ExplorerPage {
   html: string;
   /** Also within the page, for when it is opened as a file. */
   contentSecurityPolicy: string;
+}
+
+/** What a page holds: its model, and the tables by which it reads and judges codes. */
+export type PageData = PublicModel & { tables: CodeTables };
+
+function tablesFor(coding: Coding): CodeTables {
+  if (coding.system === "none") return {};
+  return { ...tablesForItems(coding), ...packTables(["sex", "age", "course", "family", "notes"], ICD_VERSIONS) };
 }
 
 /** Higher levels take three times as long, to save a twentieth. */
@@ -25,7 +37,7 @@ export async function renderExplorer(model: PublicModel): Promise<ExplorerPage> 
   const [script, style, data] = await Promise.all([
     readFile(packageFile("dist/explorer.js"), "utf8"),
     readFile(packageFile("dist/explorer.css"), "utf8"),
-    promisify(gzip)(pack(model), COMPRESSION),
+    promisify(gzip)(pack({ ...model, tables: tablesFor(model.coding) } satisfies PageData), COMPRESSION),
   ]);
   const contentSecurityPolicy = [
     "default-src 'none'",

@@ -1,4 +1,4 @@
-import type { Vocabulary } from "../codes/vocabulary.ts";
+import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
 import type { Cohort } from "../cohort/cohort.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { parseSort, sortedRows } from "../output/sort.ts";
@@ -47,7 +47,7 @@ const STATISTICS = [
   "conviction",
 ];
 const KNOWN_COLUMNS = [...RULE_COLUMNS, ...ADJUSTED];
-const TEXT_COLUMNS = [...SIDE_COLUMNS, ...NAME_COLUMNS];
+const TEXT_COLUMNS = [...SIDE_COLUMNS, ...NAME_COLUMNS, "kind"];
 const ASCENDING = /^(?:antecedent$|consequent$|length|[pq]_value)/;
 
 /** Refuses unknown columns before the data is read. Those of strata are known only afterwards. */
@@ -55,8 +55,10 @@ export function checkColumns({ columns, sort }: ColumnOptions, stratified: boole
   const sorted = sort === undefined ? [] : [parseSort(sort).column];
   const unknown = [...(columns ?? []), ...(stratified ? [] : sorted)].find((name) => !KNOWN_COLUMNS.includes(name));
   if (unknown !== undefined) throw unknownColumn(unknown, KNOWN_COLUMNS);
-  if (NAME_COLUMNS.includes(sorted[0]))
-    throw new SequelaError((option) => `${option("sort")} takes a measure, antecedent or consequent, not a name.`);
+  if ([...NAME_COLUMNS, "kind"].includes(sorted[0]))
+    throw new SequelaError(
+      (option) => `${option("sort")} takes a measure, antecedent or consequent, not a name or a kind.`,
+    );
 }
 
 function wantedColumns({ cohort, strata }: RulesToShow, options: Options): string[] {
@@ -81,9 +83,9 @@ async function computeColumns(
   { rules, cohort }: CountedRules,
   wanted: string[],
   options: Options,
-  names?: string[],
+  texts: { names?: string[]; coding?: Coding } = {},
 ): Promise<Column[]> {
-  const { columns } = ruleTable(rules, { columns: wanted.filter((name) => !ADJUSTED.includes(name)), names });
+  const { columns } = ruleTable(rules, { columns: wanted.filter((name) => !ADJUSTED.includes(name)), ...texts });
   if (columns.length < wanted.length) {
     if (!cohort) throw new SequelaError("An adjusted odds ratio cannot be computed on Spark.");
     const estimates = await adjustedOddsRatios(rules, cohort, options);
@@ -96,7 +98,9 @@ async function computeColumns(
 
 /** Each measure is followed by its value in each stratum: `lift`, `lift_female`, `lift_male`. */
 async function sideBySide(shown: RulesToShow, wanted: string[], options: Options, names?: string[]): Promise<Column[]> {
-  const groups = (await computeColumns(shown, wanted, options, names)).map((column) => [column]);
+  const groups = (await computeColumns(shown, wanted, options, { names, coding: shown.vocabulary.coding })).map(
+    (column) => [column],
+  );
   const measures = wanted.filter((name) => !TEXT_COLUMNS.includes(name) && name !== "length");
   for (const stratum of shown.strata) {
     for (const column of await computeColumns(stratum, measures, options)) {
@@ -115,7 +119,11 @@ async function namesIfNeeded({ rules, vocabulary }: RulesToShow, { columns }: Op
 /** The rules as a table of the columns asked for, sorted if that is asked for. */
 export async function tabulateRules(shown: RulesToShow, options: Options): Promise<Table> {
   const names = await namesIfNeeded(shown, options);
-  const wanted = [...wantedColumns(shown, options), ...(!options.columns && names?.some(Boolean) ? NAME_COLUMNS : [])];
+  const wanted = [
+    ...wantedColumns(shown, options),
+    ...(!options.columns && names?.some(Boolean) ? NAME_COLUMNS : []),
+    ...(options.columns ? [] : ["kind"]),
+  ];
   if (shown.cohort && wanted.some((name) => ADJUSTED.includes(name))) {
     const adjustments = requireAdjustments(shown.cohort);
     options.onNotice?.(`The adjusted odds ratio holds ${adjustments.join(" and ")} equal.`);

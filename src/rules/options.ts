@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { HIGHLIGHTS } from "../codes/options.ts";
 import { optionGroup, type Parsed } from "../options/declare.ts";
 import { list, SWITCH, text, wholeNumber } from "../options/values.ts";
 
@@ -15,6 +16,7 @@ export const COLUMN_OPTIONS = optionGroup(
     adjust: { ...SWITCH, help: "add the odds ratio adjusted for age and sex" },
     sort: { ...text("<column>"), help: "such as lift, or lift:asc" },
     show: { ...wholeNumber(), help: "only this many rules, the most worth seeing (default on screen: 20)" },
+    highlights: HIGHLIGHTS,
   },
 );
 

@@ -1,7 +1,9 @@
 import { codingFor } from "../cleaning/build-cohort.ts";
 import { noticesOnCodes } from "../cleaning/code-decisions.ts";
 import { finishReading, grouperFor, reportExclusions } from "../cleaning/read-cohort.ts";
+import { tablesForItems } from "../codes/grouping.ts";
 import { selectCodes } from "../codes/selection.ts";
+import { isGrouped } from "../codes/vocabulary.ts";
 import { checkCleaningColumns } from "../input/cleaning-columns.ts";
 import { checkMap, findLayout } from "../input/columns/layout.ts";
 import { needsSample, planColumns } from "../input/columns/plan.ts";
@@ -79,13 +81,15 @@ export async function loadBaskets(
   for (const notice of noticesOnCodes(agreement.decisions.codes)) given.onNotice?.(notice);
   checkCleaningColumns(agreement.layout.visit, layout.diagnoses.length > 1, options);
 
+  const coding = codingFor(agreement.decisions.codes.system, options);
+  const tables = coding.isConverted || coding.defined || isGrouped(coding) ? tablesForItems(coding) : undefined;
   const rows = shuffled(blocksIn("routed"), keys.length);
-  const cleaning = await stages.transform("baskets", { ...agreement, columns, options }, rows);
+  const cleaning = await stages.transform("baskets", { ...agreement, columns, options, tables }, rows);
   const reports = [...(await stages.run<BasketReport>("Cleaning", cleaning, BASKETS))];
   if (sumOf(reports, ({ rowsReceived }) => rowsReceived) !== survey.rows) {
     throw new SequelaError("The input's files changed while Spark read them. Run it again.");
   }
-  const totals = addPartitions(reports, codingFor(agreement.decisions.codes.system, options), survey.excluded);
+  const totals = addPartitions(reports, coding, survey.excluded);
   if (totals.basketCount > MOST_BASKETS) throw new SequelaError("There are over two billion baskets. Mine a part.");
 
   for (const notice of new Set(reports.flatMap(({ notices }) => notices))) given.onNotice?.(unpackWording(notice));

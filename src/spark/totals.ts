@@ -1,6 +1,6 @@
 import { compareCodes } from "../codes/icd.ts";
 import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
-import type { CohortSummary } from "../cohort/cohort.ts";
+import type { CohortSummary, Converted } from "../cohort/cohort.ts";
 import { addAllExcluded } from "../input/source/exclusions.ts";
 import type { ItemTallies } from "../weights/tallies.ts";
 import type { BasketReport } from "./executor/make-baskets.ts";
@@ -42,6 +42,8 @@ export function addPartitions(reports: BasketReport[], coding: Coding, excludedB
   const excluded = { ...excludedBefore };
   for (const { summary } of reports) addAllExcluded(excluded, summary.excluded);
   const total = (key: "rows" | "patients" | "visits"): number => sumOf(reports, ({ summary }) => summary[key]);
+  const converted = reports.flatMap(({ summary }) => summary.converted ?? []);
+  const sumConverted = (outcome: keyof Converted): number => sumOf(converted, (each) => each[outcome]);
   const itemCounts = Int32Array.from(addUp(({ counts }) => counts));
   const tallyNames = Object.keys(reports[0]?.tallies ?? {}) as (keyof ItemTallies)[];
   return {
@@ -52,6 +54,13 @@ export function addPartitions(reports: BasketReport[], coding: Coding, excludedB
       visits: total("visits"),
       codes: itemCounts.filter((count) => count > 0).length,
       excluded,
+      ...(converted.length > 0 && {
+        converted: {
+          exact: sumConverted("exact"),
+          approximate: sumConverted("approximate"),
+          unconverted: sumConverted("unconverted"),
+        },
+      }),
     },
     basketCount: sumOf(reports, ({ basketCount }) => basketCount),
     itemCounts,

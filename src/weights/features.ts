@@ -1,5 +1,6 @@
 import { listPosition } from "../codes/traits.ts";
 import type { Vocabulary } from "../codes/vocabulary.ts";
+import { isGrouped } from "../codes/vocabulary.ts";
 import { printedCategory } from "./item-finder.ts";
 import { INPUTS } from "./network.ts";
 import { type ItemTallies, PARTS } from "./tallies.ts";
@@ -29,7 +30,8 @@ function rescaled(means: Float64Array): Float64Array {
 function positionsOf({ codes, coding }: Vocabulary): Float64Array {
   const positions = new Float64Array(codes.length).fill(Number.NaN);
   for (let item = 0; item < codes.length && coding.system !== "none"; item++) {
-    const isSibling = item > 0 && !coding.grouper && printedCategory(codes[item]) === printedCategory(codes[item - 1]);
+    const isSibling =
+      item > 0 && !isGrouped(coding) && printedCategory(codes[item]) === printedCategory(codes[item - 1]);
     positions[item] = isSibling ? positions[item - 1] : (listPosition(codes[item], coding) ?? Number.NaN);
   }
   return positions;

@@ -1,6 +1,7 @@
 import { categoryOf, icdOfPrinted, parseIcd, printIcd, splitVersion, versionsOf } from "../codes/icd.ts";
 import { createTextFinder } from "../codes/resolver.ts";
 import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
+import { isGrouped } from "../codes/vocabulary.ts";
 import { readSideTable } from "../input/side-table.ts";
 import { parseNumber } from "../input/values/text.ts";
 import { SequelaError } from "../support/errors.ts";
@@ -116,7 +117,7 @@ export async function givenWeights(
 ): Promise<Float64Array> {
   const { codes, coding } = vocabulary;
   const given = await readGivenWeights(weights);
-  if (versionsOf(coding.system).includes(9) && !coding.grouper) {
+  if (versionsOf(coding.system).includes(9) && !isGrouped(coding)) {
     const typed = given.entries.map(({ code }) => code);
     checkLeadingZeros(typed, given.source);
   }

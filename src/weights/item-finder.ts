@@ -1,4 +1,4 @@
-import { itemOf } from "../codes/grouping.ts";
+import { itemsOf } from "../codes/grouping.ts";
 import {
   categoryOf,
   type IcdCode,
@@ -13,6 +13,7 @@ import { createTextFinder } from "../codes/resolver.ts";
 import { namesOf, titleOf } from "../codes/titles.ts";
 import { codesBehind } from "../codes/traits.ts";
 import type { Coding, Vocabulary } from "../codes/vocabulary.ts";
+import { isGrouped } from "../codes/vocabulary.ts";
 
 /** Finds the items that a knowledge base's code or name stands for. Unlike a recorded code, it may be several. */
 export interface ItemFinder {
@@ -58,7 +59,7 @@ function itemsByCategory({ codes, coding }: Vocabulary): Map<string, number[]> {
   return items;
 }
 
-/** As `itemOf` prints it: a code of a version that the data never uses keeps its prefix, and so is no item's. */
+/** As `itemsOf` prints it: a code of a version that the data never uses keeps its prefix, and so is no item's. */
 function categoryKey(icd: IcdCode, { system }: Coding): string {
   return printIcd(categoryOf(icd), versionsOf(system).includes(icd.version) ? system : "mixed");
 }
@@ -79,9 +80,12 @@ export function createItemFinder(vocabulary: Vocabulary): ItemFinder {
   const findText = createTextFinder(codes);
   const byCategory = itemsByCategory(vocabulary);
   let named: Map<string, number[]> | undefined;
-  const found = (item: number): number[] => (item < 0 ? [] : [item]);
+  const found = (code: IcdCode | string): number[] =>
+    itemsOf(code, coding)
+      .map(findText)
+      .filter((item) => item >= 0);
   return {
-    byText: (text) => found(findText(itemOf(text, coding))),
+    byText: found,
     byRange(range) {
       const isOneCode = range.firstKey === range.lastKey;
       const near = isOneCode ? (byCategory.get(categoryKey(range.first, coding)) ?? []) : [...codes.keys()];
@@ -89,8 +93,8 @@ export function createItemFinder(vocabulary: Vocabulary): ItemFinder {
         isOneCode && isCategory(range.first)
           ? near
           : near.filter((item) => codesBehind(codes[item], coding).some(({ firstKey }) => inRange(firstKey, range)));
-      const mayBeWithinItem = beneath.length === 0 && (near.length > 0 || coding.grouper);
-      return mayBeWithinItem ? found(findText(itemOf(range.first, coding))) : beneath;
+      const mayBeWithinItem = beneath.length === 0 && (near.length > 0 || isGrouped(coding));
+      return mayBeWithinItem ? found(range.first) : beneath;
     },
     byName(name) {
       named ??= itemsByName(vocabulary);

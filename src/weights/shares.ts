@@ -1,6 +1,7 @@
 import { isGroupLabel, versionsOf } from "../codes/icd.ts";
 import { type CodeRange, parseEntries, parseRanges } from "../codes/ranges.ts";
 import type { Vocabulary } from "../codes/vocabulary.ts";
+import { isGrouped } from "../codes/vocabulary.ts";
 import { createItemFinder, nameKey } from "./item-finder.ts";
 import type { Knowledge, KnownDisease } from "./knowledge.ts";
 import { checkLeadingZeros } from "./leading-zeros.ts";
@@ -99,7 +100,7 @@ export function listShares(vocabulary: Vocabulary, knowledge: Knowledge, diction
     return range ? `${range.firstKey}-${range.lastKey}` : origin === "user" ? nameKey(term) : term;
   };
   const concepts = conceptsOf(diseases, keyOf);
-  if (isTypedIcd && versionsOf(coding.system).includes(9) && !coding.grouper) {
+  if (isTypedIcd && versionsOf(coding.system).includes(9) && !isGrouped(coding)) {
     const typed = diseases.flatMap(({ disease, codes, complications }) => [disease, ...codes, ...complications]);
     checkLeadingZeros(typed, source);
   }

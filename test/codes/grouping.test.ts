@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { fullCodesNamed, itemOf } from "../../src/codes/grouping.ts";
+import { fullCodesNamed, itemsOf as itemsOfCode } from "../../src/codes/grouping.ts";
 import { parseIcd } from "../../src/codes/icd.ts";
 import { createResolver } from "../../src/codes/resolver.ts";
 import { selectCodes } from "../../src/codes/selection.ts";
@@ -9,7 +9,8 @@ const vocabulary = (system, codes, coding = {}) => ({
   codes: codes.split(" "),
   coding: { system, group: "category", ...coding },
 });
-const itemsOf = (codes, version, coding) => codes.split(" ").map((code) => itemOf(parseIcd(code, version), coding));
+const itemsOf = (codes, version, coding) =>
+  codes.split(" ").flatMap((code) => itemsOfCode(parseIcd(code, version), coding));
 
 function select(list, items) {
   const notices = [];
@@ -105,23 +106,29 @@ describe("typed codes", () => {
   it("finds the category of a full code, unless the code was kept apart", () => {
     const resolve = createResolver(vocabulary("icd10", "E11 E11.2 E88", { keptApart: ["E11.2"] }));
     expect(["e119", "E11.900x001", "E11.22", "E880", "250", "E880.9", "I10"].map((code) => resolve(code))).toEqual([
-      0, 0, 1, 2, -1, -1, -1,
+      [0],
+      [0],
+      [1],
+      [2],
+      [0],
+      [],
+      [],
     ]);
   });
 
   it("never takes a code of one version for its twin in the other", () => {
-    expect(createResolver(vocabulary("icd9", "V10"))("V10", 10)).toBe(-1);
+    expect(createResolver(vocabulary("icd9", "V10"))("V10", 10)).toEqual([]);
     const resolve = createResolver(vocabulary("mixed", "icd9:V10 icd9:V58 icd10:V10"));
-    expect([resolve("V10"), resolve("V10.3", 9), resolve("ICD10:v10"), resolve("V58.69")]).toEqual([-1, 0, 2, 1]);
+    expect([resolve("V10"), resolve("V10.3", 9), resolve("ICD10:v10"), resolve("V58.69")]).toEqual([[], [0], [2], [1]]);
   });
 
   it("finds a group by its label or its codes", () => {
     const resolve = createResolver(grouped);
-    expect([resolve("E11.9"), resolve("KIDNEY"), resolve("401"), resolve("401", 9)]).toEqual([2, 3, 1, -1]);
+    expect([resolve("E11.9"), resolve("KIDNEY"), resolve("401"), resolve("401", 9)]).toEqual([[2], [3], [1], []]);
   });
 
   it("ignores the letter case of opaque text unless that tells two items apart", () => {
     const resolve = createResolver(vocabulary("none", "Asthma ab AB"));
-    expect([resolve(" asthma "), resolve("AB"), resolve("Ab")]).toEqual([0, 2, -1]);
+    expect([resolve(" asthma "), resolve("AB"), resolve("Ab")]).toEqual([[0], [2], []]);
   });
 });

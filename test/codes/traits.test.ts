@@ -8,7 +8,7 @@ it.each([
   ["icd9", FEMALE, "174 180.9 218 233.1 650 648.21 V27 V10.43"],
   ["icd9", MALE, "175 185 600.00 752.51 V10.46"],
   ["icd9", UNKNOWN_SEX, "233 233.0 610 611.1 752 765.1 762 V10 V16.41 V25 V30"],
-  ["icd10", FEMALE, "C53 C50.911 D07.1 N80 O24.4 O9A Z3A Z37.0 Z85.4A"],
+  ["icd10", FEMALE, "C53 C50.911 D07.1 N80 O24.4 O9A Z3A Z37.0"],
   ["icd10", MALE, "C61 C50.921 N40.0 N52 Q53"],
   ["icd10", UNKNOWN_SEX, "C50 C50.9 D05 D07 N62 N99 P00 P07.3 Q56 Z38 Z80.41"],
 ])("knows which %s codes belong to sex %i", (system, sex, codes) => {

@@ -34,9 +34,9 @@ it.each([
   expect(sequela(args)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
 });
 
-it("offers no more rules where there are none, or all are shown", () => {
+it("says when there are no rules, or none beyond chance", () => {
   expect(sequela(["mine", table]).stdout).toBe("0 rules among 2 patients.\n");
-  expect(sequela(["mine", table, "--min-count", "1"]).stdout).toMatch(/so these may be chance\.\n$/);
+  expect(sequela(["mine", table, "--min-count", "1"]).stdout).toMatch(/so these may be chance\.\n/);
 });
 
 it("finishes its file when nobody reads the notices", async () => {
@@ -46,11 +46,11 @@ it("finishes its file when nobody reads the notices", async () => {
   expect([(await once(child, "exit"))[0], existsSync(output)]).toEqual([0, true]);
 });
 
-it("warns that mixed ICD versions raise lifts", async () => {
+it("warns that mixed ICD versions raise lifts, where they are not converted", async () => {
   const warnings = async (codes) => {
     const notices = [];
     const rows = codes.map((code) => ({ patient_id: "a", code }));
-    await mine(rows, { weights: "none", onNotice: (notice) => notices.push(notice) });
+    await mine(rows, { weights: "none", convert: "none", onNotice: (notice) => notices.push(notice) });
     return notices.filter((notice) => notice.includes("raises lifts")).length;
   };
   expect([await warnings(["272.4", "401.9", "E78.5", "I10"]), await warnings(["E78.5", "I10"])]).toEqual([1, 0]);

@@ -44,8 +44,8 @@ it("tests a model on another hospital", () => {
 
 it("refuses to change a model, or to test it on codes that it cannot know", () => {
   expect(evaluate("--model", model).stderr).toContain("--max-rules cannot apply");
-  const icd9 = write("icd9.csv", "patient_id,visit_order,code\n1,1,250.00\n1,2,428.0\n");
-  expect(sequela(["evaluate", icd9, "--model", model])).toMatchObject({
+  const words = write("words.csv", "patient_id,visit_order,code\n1,1,gout\n1,2,asthma\n");
+  expect(sequela(["evaluate", words, "--model", model])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/error: .*(ICD|code system)/),
   });

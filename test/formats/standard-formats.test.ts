@@ -28,7 +28,7 @@ describe("MIMIC", () => {
   });
 
   it("orders stays by admission, ranks by seq_num and takes no procedure for a diagnosis", async () => {
-    const { visits, people, names } = await read(fourth);
+    const { visits, people, names } = await read(fourth, { convert: "none" });
     expect(visits).toEqual({ 1: ["2150-07-01 icd9:V10.3 icd9:401.9", "2152-03-01 icd10:V10.0"] });
     expect(people).toEqual({ 1: { sex: "female", age: 62, died: "2153-01-05" } });
     expect(names).toEqual({ "icd9:401.9": "Our hypertension" });

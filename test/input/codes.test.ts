@@ -33,7 +33,7 @@ describe("spelling", () => {
     ],
     ["names that merely start like a code", ["B12 deficiency", "Gout"], ["B12 deficiency", "Gout"]],
     ["a word processor's spaces and apostrophes", ["Crohn's disease", "Crohn’s\u00a0disease"], ["Crohn's disease"]],
-    ["a version before the code", ["icd9:V10", "icd10:V10"], ["icd9:V10", "icd10:V10"]],
+    ["a version before the code", ["icd9:V10", "icd10:V10"], ["V10", "Z85"]],
   ])("%s", async (_, codes, printed) => expect(await codesOf(codes)).toEqual(printed));
 
   test("a dot in any code column makes the table dotted", async () => {
@@ -73,7 +73,7 @@ describe("spelling", () => {
 describe("a code of both versions", () => {
   test("is decided by the version column", async () => {
     const { histories, versions } = await read(recordsOf("id,visit_order,code,icd_version", "1,1,V10,9", "1,2,V10,10"));
-    expect(histories).toEqual({ 1: ["icd9:V10", "icd10:V10"] });
+    expect(histories).toEqual({ 1: ["Z85", "V10"] });
     expect([...versions]).toEqual([9, 10]);
   });
 
@@ -86,9 +86,9 @@ describe("a code of both versions", () => {
     const { histories, excluded, notices } = await read(
       recordsOf("id,code", "1,V10", "1,4019", "2,V10", "2,I10", "3,V10"),
     );
-    expect(histories).toEqual({ 1: ["icd9:V10 icd9:401"], 2: ["icd10:V10 icd10:I10"] });
+    expect(histories).toEqual({ 1: ["Z85 I10"], 2: ["V10 I10"] });
     expect(excluded).toEqual({ "ICD version unclear": 1 });
-    expect(notices).toMatch(/mixes ICD-9 and ICD-10.*no link or prediction crosses versions/);
+    expect(notices).toMatch(/Converted 2 diagnoses from ICD-9 to ICD-10/);
   });
 
   test("is never guessed where nothing tells", async () => {
@@ -130,7 +130,7 @@ describe("items that are not ICD", () => {
 
   test("with a model's coding, what the model cannot know is kept to be named", async () => {
     const coding = { system: "icd9", group: "category" };
-    expect(await codesOf(["4019", "I10", "what"], { coding })).toEqual(["401", "icd10:I10", "what"]);
+    expect(await codesOf(["4019", "I10", "what"], { coding })).toEqual(["401", "what"]);
     expect(await codesOf(["V10"], { coding })).toEqual(["V10"]);
   });
 });
@@ -140,8 +140,8 @@ describe("groupers", () => {
     const group = write("groups.csv", "Code;Group;Name\n272;lipids;Lipid disorders\nE78;lipids;\n");
     const records = recordsOf("id,visit_order,code", "1,1,2724", "1,2,E78.5", "1,2,I10");
     const { histories, versions, vocabulary, notices } = await read(records, { group });
-    expect(histories).toEqual({ 1: ["lipids", "lipids icd10:I10"] });
-    expect(versions).toBeUndefined();
+    expect(histories).toEqual({ 1: ["lipids", "lipids I10"] });
+    expect([...versions]).toEqual([9, 10]);
     expect(vocabulary.names.get("lipids")).toBe("Lipid disorders");
     expect(notices).toContain("lacks some codes");
   });
@@ -158,10 +158,8 @@ describe("groupers", () => {
     expect([...vocabulary.names.values()]).toEqual(["Sugar", "Pressure"]);
   });
 
-  test("a code in two groups, or a file that is not there, is refused", async () => {
-    const group = write("twice.csv", "code,group\nI10,a\nI10,b\n");
-    await expect(readCodes(["I10"], { group })).rejects.toThrow(/line 3: I10 is in "b", but line 2/);
-    await expect(readCodes(["I10"], { group: "categories" })).rejects.toThrow("group takes category, code or a file");
+  test("a file that is not there is refused", async () => {
+    await expect(readCodes(["I10"], { group: "categories" })).rejects.toThrow("group takes category, code, ccs");
   });
 });
 

@@ -168,7 +168,7 @@ describe("a column that was not read", () => {
   test("stops the run if it holds the only codes of some rows, and the advice works", async () => {
     await expect(readFile(bothVersions)).rejects.toThrow('code: ["icd9_code","icd10_code"]');
     const { histories } = await readFile(bothVersions, { map: { code: ["icd9_code", "icd10_code"] } });
-    expect(histories).toEqual({ 1: ["icd9:401", "icd10:I50"] });
+    expect(histories).toEqual({ 1: ["I10", "I50"] });
   });
 
   test("is passed over if it only repeats them in the other version", async () => {

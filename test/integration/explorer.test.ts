@@ -63,6 +63,7 @@ async function open(address, hash = "", width = 1280) {
   return page;
 }
 
+const rounded = (count) => 5 * Math.round(count / 5);
 const card = (page, name) => page.getByRole("region", { name });
 const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 
@@ -114,7 +115,7 @@ describe.each(["file", "served"])("%s", (way) => {
     await page.keyboard.type("I50.9, Z79.4 A00");
     await page.keyboard.press("Enter");
     const patient = ["E11", "I10", "/", "I50.9", "Z79.4", "A00", "--age", "67", "--sex", "female"];
-    expectAsCommand(await predictionsOn(page), [...patient, "--diseases-only"]);
+    expectAsCommand(await predictionsOn(page), [...patient, "--diseases-only", "--complications"]);
     expect(await page.locator(".warning").innerText()).toContain("A00");
 
     await page.locator("[data-code=N18] summary").press("Enter");
@@ -123,6 +124,7 @@ describe.each(["file", "served"])("%s", (way) => {
     );
 
     await page.getByLabel("Diseases only").uncheck();
+    await page.getByLabel("Only what can arise").uncheck();
     await page.getByLabel("Most above baseline").check();
     expectAsCommand(await predictionsOn(page), [...patient, "--rank-by", "excess"]);
     await show(page, "Model");
@@ -148,20 +150,20 @@ describe.each(["file", "served"])("%s", (way) => {
     await page.reload();
     const link = published.links.links.find(({ from, to }) => from === "E11" && to === "N18");
     const row = await card(page, "What leads to it").locator("li", { hasText: "E11" }).innerText();
-    expect(row).toContain(`${link.count} of ${link.exposed}`);
+    expect(row).toContain(`${link.count} cases`);
     expect(row).toContain(`${link.riskRatio.toPrecision(3)}×`);
     expect(await card(page, "What follows it").innerText()).toContain("Acute kidney failure");
     expect(await card(page, "What goes with it").innerText()).toContain("patients with both");
 
     const women = records.filter(({ sex }) => sex === "F");
     const [cases, all] = [women.filter(({ code }) => code.startsWith("N18")), women].map((rows) =>
-      withCommas(new Set(rows.map(({ patient_id }) => patient_id)).size),
+      withCommas(rounded(new Set(rows.map(({ patient_id }) => patient_id)).size)),
     );
     expect(await page.locator(".bars li", { hasText: "Female" }).innerText()).toContain(`${cases} of ${all}`);
   });
 
   test("Network: no label overlaps another, and every link is exported", async () => {
-    const page = await open(addresses[way], "#network?codes=all");
+    const page = await open(addresses[way], "#network?codes=all&order=ratio");
     const { links } = published.links;
     await eventually(() => page.locator(".network polyline").count()).toBe(Math.min(30, links.length));
     const boxes = await page.$$eval(".network a", (all) => all.map((box) => box.getBoundingClientRect().toJSON()));
@@ -231,7 +233,7 @@ describe.each(["file", "served"])("%s", (way) => {
     const text = await page.locator("body").innerText();
     for (const part of [
       "5,000",
-      withCommas(records.length),
+      withCommas(rounded(records.length)),
       "Synthetic data",
       "Withheld so as",
       "Weights",
@@ -239,7 +241,7 @@ describe.each(["file", "served"])("%s", (way) => {
     ]) {
       expect(text).toContain(part);
     }
-    expect(text.match(/professional judgement/g)).toHaveLength(1);
+    expect(text.match(/professional judgement|are rounded/g)).toHaveLength(2);
   });
 });
 
@@ -312,7 +314,14 @@ test("mixed ICD versions, and a subgroup that is withheld, are explained", async
   // A few patients of no known sex, whom a second group must cover.
   const rows = records.map((row) => (/^P[1-3]$/.test(row.patient_id) ? { ...row, sex: "" } : row));
   const older = records.slice(0, 2000).map((row) => ({ ...row, patient_id: `old ${row.patient_id}`, code: "401.9" }));
-  const model = await fit([...rows, ...older], { evaluate: true, folds: 2, weights: "none", maxLength: 2 });
+  const model = await fit([...rows, ...older], {
+    evaluate: true,
+    folds: 2,
+    weights: "none",
+    maxLength: 2,
+    convert: "none",
+    target: "next-visit",
+  });
   const page = await open(await reportOf(model, "mixed"));
   expect(await page.locator("header").innerText()).toContain("raises lifts");
   expect(await show(page, "Model")).toContain("A group too small to show is left out");
@@ -321,7 +330,7 @@ test("mixed ICD versions, and a subgroup that is withheld, are explained", async
 
 test("a mistyped address and a damaged file are explained", async () => {
   const page = await open(addresses.file, "#disease?code=%zz");
-  await page.getByText("This model has no disease “%zz”").waitFor();
+  await page.getByText("This model shows no disease “%zz”").waitFor();
   await page.goto(`${addresses.file}#rules?sort=constructor&page=-3&lift=much`);
   await page.getByText(/^Page 1 of/).waitFor();
 

@@ -37,7 +37,7 @@ test("--knowledge links weighs by the links that the same filters give", async (
 test("the table for people names the diseases and the adjustments", () => {
   const { stdout, stderr } = sequela(["links", hospital, "--from", "E11", "--show", "3"]);
   expect(stdout).toMatch(/E11 Type 2 diabetes/);
-  expect(stdout).toContain("these are the 3 strongest");
+  expect(stdout).toContain("these are 3 strong and varied ones");
   expect(stderr).toMatch(/Adjusted for age .*, sex, earlier diagnoses, visit number, time since the last visit/);
   expect(stderr).toContain("until death or the end of the data (2024-12-");
   expect(stdout).toContain("within 1 year");
@@ -73,8 +73,8 @@ test("a patient coded 272 and then E78 has no new disease, and a notice says so"
   const notices: string[] = [];
   const options = { minCount: 1, all: true, onNotice: (notice: string) => notices.push(notice) };
   const result = await links(scratch.write("mixed.csv", rows.join("\n")), options);
-  expect(result.links).toMatchObject([{ from: "icd9:401", to: "icd9:272" }]);
-  expect(notices.join()).toMatch(/version/);
+  expect(result.links).toMatchObject([{ from: "I10", to: "E78", medianDays: 365 }]);
+  expect(notices.join()).toMatch(/Converted/);
 });
 
 test("an abort stops the search", async () => {

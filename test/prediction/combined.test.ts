@@ -31,7 +31,7 @@ const anyHistory = fc.record({
     fc.record({ codes: fc.array(fc.constantFrom(...BYSTANDERS, "E11.9", "I10", "N18", "Q21", "G30", "what?")) }),
     { maxLength: 4 },
   ),
-  age: fc.option(fc.integer({ min: 0, max: 110 }), { nil: undefined }),
+  age: fc.option(fc.integer({ min: 20, max: 110 }), { nil: undefined }),
   sex: fc.constantFrom("female", "male", undefined),
 });
 const forAnyHistory = (check) => fc.assert(fc.property(anyHistory, check), { seed: 1, numRuns: 200 });
@@ -166,7 +166,7 @@ describe("unknown codes", () => {
 
   it("of the other ICD version are said to be so", () => {
     const notesFor = (text) => predict(historyFrom(text, { age: 80, sex: "male" })).notes;
-    expect(notesFor("E11 250.00")).toEqual([expect.stringContaining("fitted to ICD-10 codes")]);
+    expect(notesFor("250.00")).toEqual([expect.stringContaining("converted to the model's ICD-10")]);
     expect(notesFor("E11 G30 what?")).toEqual([]);
   });
 

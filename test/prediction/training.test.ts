@@ -122,7 +122,7 @@ it("never takes a disease recoded in ICD-10 for a new one, and predicts within o
         .map((code) => ({ patient_id, visit_order, code, icd_version })),
     ),
   );
-  const cohort = await loadCohort(records);
+  const cohort = await loadCohort(records, { convert: "none" });
   const predictor = await trainPredictor(cohort);
   const { predict } = createPredictor({ ...cohort.vocabulary, diseases: [], links: { links: [] }, predictor });
   expect(codesOf(predict(historyFrom("272"), WHOLE_LIST))).toEqual(["icd9:401"]);

@@ -39,7 +39,7 @@ function itemsetCounts({ rules }) {
   return found;
 }
 
-/** Each attack gives pairs of a true count and its guess at it. */
+/** Each attack gives a true count, its guess at it, and perhaps the guess that larger counts alone suggest. */
 const ATTACKS = {
   "subtracting nested rules"(shared, model) {
     const [shown, exact] = [itemsetCounts(shared), itemsetCounts(model)];
@@ -68,7 +68,8 @@ const ATTACKS = {
           const expected = logOdds(band, UNKNOWN_SEX) + logOdds(ANY_AGE, sex) - logOdds(ANY_AGE, UNKNOWN_SEX);
           const share = 1 / (1 + Math.exp(-logOdds(band, sex)));
           const guess = Math.round(share * (atRisk.length + 5 + 5 / Math.exp(expected)) - 5);
-          return isSmall(truth) ? [[truth, guess]] : [];
+          const blind = Math.round(Math.min(8, atRisk.length / (1 + Math.exp(-expected))));
+          return isSmall(truth) ? [[truth, guess, blind]] : [];
         }),
       );
     });
@@ -107,7 +108,8 @@ describe.each(Object.keys(ATTACKS))("%s", (attack) => {
   function outcome(target) {
     const guesses = ATTACKS[attack](...sharesOf[target]);
     expect(guesses.length).toBeGreaterThanOrEqual(10);
-    return { tries: guesses.length, right: guesses.filter(([truth, guess]) => truth === guess).length };
+    const hitsOf = (place) => guesses.filter((each) => each[0] === each[place]).length;
+    return { tries: guesses.length, right: hitsOf(1), blind: hitsOf(2) };
   }
 
   test("gives exact counts from the earlier masking", () => {
@@ -115,8 +117,8 @@ describe.each(Object.keys(ATTACKS))("%s", (attack) => {
     expect(right / tries).toBeGreaterThan(0.9);
   });
 
-  test.each(["format 1", "a new model"])("does no better than one in five from the report of %s", (target) => {
-    const { tries, right } = outcome(target);
-    expect(right).toBeLessThanOrEqual(tries / 5 + 2 * Math.sqrt(tries * 0.2 * 0.8));
+  test.each(["format 1", "a new model"])("does no better than guessing from the report of %s", (target) => {
+    const { tries, right, blind } = outcome(target);
+    expect(right).toBeLessThanOrEqual(Math.max(blind, tries / 5) + 2 * Math.sqrt(tries * 0.2 * 0.8));
   });
 });

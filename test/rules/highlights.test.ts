@@ -21,5 +21,5 @@ it("diseases that avoid each other are shown last, however surprising", async ()
   const baskets = { a: 400, b: 400, "a;b": 100, "c;d": 12, c: 4, d: 4 };
   const rows = Object.entries(baskets).flatMap(([code, copies]) => Array.from({ length: copies }, () => ({ code })));
   const shown = [...(await mine(rows, { weights: "none", show: 4 }))];
-  expect(shown.map(({ lift }) => lift > 1)).toEqual([true, true, false, false]);
+  expect(shown.map(({ lift }) => lift > 1)).toEqual([true, false]);
 });

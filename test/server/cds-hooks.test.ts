@@ -77,9 +77,13 @@ describe("cards", () => {
     expect(await cardsFor(viewOf(condition("E11", ICD10, { verificationStatus: { coding: [{ code }] } })))).toEqual([]);
   });
 
+  test("convert a condition in the other ICD version, and say so", async () => {
+    const [card] = await cardsFor(viewOf(condition("250.00", "http://hl7.org/fhir/sid/icd-9-cm")));
+    expect([card.summary, card.detail]).toEqual([expect.stringContaining("N18"), expect.stringContaining("converted")]);
+  });
+
   test.each([
     [condition("44054006", SNOMED), "SNOMED CT"],
-    [condition("250.00", "http://hl7.org/fhir/sid/icd-9-cm"), "ICD-9"],
     [condition("E11", "urn:local"), "urn:local"],
     [{ resourceType: "Condition", code: { text: "Sugar" } }, "Sugar"],
   ])("warn of a code system that the model does not know (%#)", async (foreign, named) => {

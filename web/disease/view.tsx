@@ -73,7 +73,9 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
   const otherOf = ({ from, to }: Association): PublicDisease => (from === disease ? to : from);
 
   function forestOf(all: Association[], whyNone: string): ReactNode {
-    const associations = all.filter((each) => !diseasesOnly || otherOf(each).isDisease);
+    const associations = all
+      .filter((each) => !diseasesOnly || otherOf(each).isDisease)
+      .toSorted((a, b) => Number(a.kind !== "clinical") - Number(b.kind !== "clinical"));
     const filtered = describeFiltered(all.length - associations.length, "association");
     if (associations.length === 0) return <Empty title="None to show">{filtered || whyNone}</Empty>;
     return (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { describeCoding } from "../../src/codes/vocabulary.ts";
 import { notesOnLinks } from "../../src/links/wording.ts";
 import { describeWithheld } from "../../src/publish/public-model.ts";
 import { ruleCount, ruleSizes } from "../../src/rules/rule-set.ts";
@@ -12,9 +13,6 @@ import { HitRates, MethodDetails } from "./accuracy.tsx";
 import { Calibration } from "./calibration.tsx";
 import { Weights } from "./weights.tsx";
 
-const SYSTEMS = { icd9: "ICD-9", icd10: "ICD-10", mixed: "ICD-9 and ICD-10", none: "not ICD codes" };
-const GROUPINGS = { category: "grouped by category", code: "each kept as recorded", file: "in groups that were given" };
-
 function Records(): ReactNode {
   const { provenance, coding, withheld, links, predictor } = useExplorer().model;
   const excluded = Object.entries(provenance.cohort.excluded);
@@ -22,7 +20,7 @@ function Records(): ReactNode {
   return (
     <Card
       title="Records and exclusions"
-      about={`Diagnoses are ${SYSTEMS[coding.system]}, ${GROUPINGS[coding.group]}. Fitted by Sequela ${provenance.sequelaVersion} with ${options.join("; ") || "the default options"}.`}
+      about={`Diagnoses are ${describeCoding(coding)}. Fitted by Sequela ${provenance.sequelaVersion} with ${options.join("; ") || "the default options"}.`}
     >
       {excluded.length > 0 ? (
         <Table

@@ -1,7 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo, useRef } from "react";
 import { selectionsOf } from "../../src/publish/search/disease-filter.ts";
 import { counted } from "../../src/support/wording.ts";
-import { type Association, associationOfLink, pairsOf } from "../parts/associations.ts";
+import { type Association, associationOfLink, clinicalFirst, pairsOf } from "../parts/associations.ts";
 import { Button, Choice, Field } from "../parts/controls.tsx";
 import { DiseaseLink } from "../parts/disease-name.tsx";
 import { download } from "../parts/download.ts";
@@ -17,7 +17,7 @@ import { Drawing } from "./drawing.tsx";
 import { graphmlOf, pngOf, svgOf } from "./exports.ts";
 import { pictureOf } from "./picture.ts";
 
-const ORDERS = { ratio: "Strongest", count: "Most patients" };
+const ORDERS = { clinical: "Varied clinical findings", ratio: "Strongest", count: "Most patients" };
 const ABOUT_LINKS =
   "A link means that patients with one disease went on to get the other clearly more often than others did.";
 const ABOUT_PAIRS = "A pair is two diseases that are recorded together more often than by chance.";
@@ -37,7 +37,9 @@ function associationsFor(explorer: Explorer, settings: Settings, diseasesOnly: b
       : pairsOf(model, isWantedPair);
   const [leastRatio, leastCount] = [numberOf(settings.ratio) ?? 0, numberOf(settings.count) ?? 0];
   const passing = all.filter(({ ratio, count }) => ratio.value >= leastRatio && count >= leastCount);
-  return choiceOf(settings.order, ORDERS) === "count" ? passing.sort((a, b) => b.count - a.count) : passing;
+  const order = choiceOf(settings.order, ORDERS);
+  if (order === "count") return passing.sort((a, b) => b.count - a.count);
+  return order === "ratio" ? passing : clinicalFirst(passing, Number(choiceOf<string>(settings.size, SIZES)), model);
 }
 
 function Graph({ matching, size, noun }: { matching: Association[]; size: number; noun: string }): ReactNode {

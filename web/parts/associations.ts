@@ -1,3 +1,5 @@
+import { KINDS, type Kind, KindFinder } from "../../src/codes/kinds.ts";
+import { leadingLinks } from "../../src/links/highlights.ts";
 import { describeRiskPeriod } from "../../src/links/wording.ts";
 import type { Maskable } from "../../src/publish/figures.ts";
 import type { PublicDisease, PublicLink, PublicModel } from "../../src/publish/public-model.ts";
@@ -19,6 +21,7 @@ export interface Association {
   ratio: Estimate;
   count: number;
   qValue: number;
+  kind: Kind;
   /** Absent for a pair, which has no direction. */
   link?: PublicLink;
 }
@@ -31,6 +34,7 @@ export function associationOfLink({ diseaseOf }: Explorer, link: PublicLink): As
     ratio: { value: link.riskRatio, low: link.riskRatioLow, high: link.riskRatioHigh },
     count: link.count,
     qValue: link.qValue,
+    kind: link.kind,
     link,
   };
 }
@@ -41,8 +45,12 @@ export function oddsRatioOf(rules: RuleSet, rule: number): Estimate {
 }
 
 /** The pairs of the wanted diseases that rules show together more often than by chance, each once, strongest first. */
-export function pairsOf({ rules, diseases }: PublicModel, isWanted: (a: number, b: number) => boolean): Association[] {
+export function pairsOf(
+  { rules, diseases, coding }: PublicModel,
+  isWanted: (a: number, b: number) => boolean,
+): Association[] {
   const { starts, items, counts } = rules;
+  const kinds = new KindFinder({ codes: rules.codes, coding });
   const pairs = new Map<string, Association>();
   for (let rule = 0; rule < counts.length; rule++) {
     if (starts[rule + 1] - starts[rule] !== 2) continue;
@@ -51,11 +59,38 @@ export function pairsOf({ rules, diseases }: PublicModel, isWanted: (a: number, 
     if (!isWanted(first, second)) continue;
     const [key, ratio, qValue] = [`${first} ${second}`, oddsRatioOf(rules, rule), MEASURES.q_value(rules, rule)];
     if (ratio.low > 1 && qValue < SIGNIFICANCE) {
-      pairs.set(key, { key, from: diseases[first], to: diseases[second], ratio, count: counts[rule], qValue });
+      pairs.set(key, {
+        key,
+        from: diseases[first],
+        to: diseases[second],
+        ratio,
+        count: counts[rule],
+        qValue,
+        kind: KINDS[Math.max(kinds.between(first, second), kinds.between(second, first))],
+      });
     }
   }
   return [...pairs.values()].sort((a, b) => b.ratio.low - a.ratio.low);
 }
+
+/** The same associations, led by `count` varied clinical ones. */
+export function clinicalFirst(ranked: Association[], count: number, { coding }: PublicModel): Association[] {
+  const asLinks = ranked.map((each) => ({
+    from: each.from.code,
+    to: each.to.code,
+    count: each.count,
+    established: true,
+    each,
+  }));
+  return [...new Set([...leadingLinks(asLinks, count, coding).map(({ each }) => each), ...ranked])];
+}
+
+export const KIND_REMARKS: Record<Kind, string> = {
+  clinical: "",
+  coding: "Coders are told to write these together",
+  same: "One disease under two codes",
+  context: "Holds a status, a cause or routine care",
+};
 
 function describeOnset({ onset, medianDays, medianVisits = 1 }: PublicLink): string {
   if (onset === "same-stay") return "in the same stay";
@@ -66,13 +101,14 @@ function describeOnset({ onset, medianDays, medianVisits = 1 }: PublicLink): str
 }
 
 /** The patients behind an association, in a line. */
-export function describeEvidence({ count, link }: Association, basket: string): string {
-  if (!link) return `${counted(count, basket)} with both`;
+export function describeEvidence({ count, link, kind }: Association, basket: string): string {
+  const remark = KIND_REMARKS[kind] && `. ${KIND_REMARKS[kind]}`;
+  if (!link) return `${counted(count, basket)} with both${remark}`;
   const order = link.direction === "reverse" ? "; more often the other way round" : "";
   const shareOf = (risk: Maskable): string => (risk === null ? `under ${SMALLEST_GROUP} cases` : formatShare(risk));
   const without = link.baselineRisk === undefined ? "" : `, against ${shareOf(link.baselineRisk)} without it`;
   const risk =
     link.risk === undefined ? "" : `${capitalised(shareOf(link.risk))} ${describeRiskPeriod(link)}${without}. `;
   const contact = link.contactCouldExplain ? ". More contact alone could explain this" : "";
-  return `${risk}${counted(count, "case")} in all, ${describeOnset(link)}${order}${contact}`;
+  return `${risk}${counted(count, "case")} in all, ${describeOnset(link)}${order}${contact}${remark}`;
 }

@@ -31,7 +31,8 @@ function Visit({ title, codes, unknownCodes, focusAtOnce, onChange, onRemove }: 
   }
 
   function add(typed: string[]): void {
-    onChange([...new Set([...codes, ...typed.map((code) => model.rules.codes[resolve(code)] ?? code)])]);
+    const itemsOf = (code: string): string[] => resolve(code).map((item) => model.rules.codes[item]);
+    onChange([...new Set([...codes, ...typed.flatMap((code) => (itemsOf(code).length > 0 ? itemsOf(code) : code))])]);
   }
 
   return (

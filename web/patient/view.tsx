@@ -21,14 +21,22 @@ export function PatientView({ patient, onChange }: PatientProps): ReactNode {
   const [top, setTop] = useState(LIST_STEP);
   const [rankBy, setRankBy] = useState<Ranking>("probability");
   const [linkedOnly, setLinkedOnly] = useState(false);
-  const { predictor, links } = explorer.model;
+  const [complications, setComplications] = useState(true);
+  const { predictor, links, coding } = explorer.model;
   const [horizon, setHorizon] = useState(predictor.question.horizonDays);
   const { question } = answerFor(predictor, horizon);
   const periods = horizonsOf(predictor).map((days) => [`${days}d`, describePeriod(days)]);
   const hasHistory = patient.visits.some((codes) => codes.length > 0);
   const result =
     hasHistory && isValidAge(patient.age)
-      ? explorer.predictor.predict(historyOf(patient), { horizon, top, rankBy, linkedOnly, diseasesOnly })
+      ? explorer.predictor.predict(historyOf(patient), {
+          horizon,
+          top,
+          rankBy,
+          linkedOnly,
+          complications,
+          diseasesOnly,
+        })
       : undefined;
 
   function answer(): ReactNode {
@@ -68,6 +76,14 @@ export function PatientView({ patient, onChange }: PatientProps): ReactNode {
             <Button kind="quiet" onClick={() => setTop(top + LIST_STEP)}>
               Show {LIST_STEP} more
             </Button>
+          )}
+          {coding.system !== "none" && (
+            <Check
+              label="Only what can arise as a complication"
+              hint="Leaves out statuses, causes, the patient’s own diseases under other codes and, within a stay, what is chronic"
+              checked={complications}
+              onChange={setComplications}
+            />
           )}
           {links.links.length > 0 && (
             <Check

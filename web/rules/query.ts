@@ -1,4 +1,6 @@
+import type { PublicModel } from "../../src/publish/public-model.ts";
 import type { RuleQuery } from "../../src/publish/search/rule-query.ts";
+import { leadingRules } from "../../src/rules/kinds.ts";
 import { choiceOf, numberOf, type Settings } from "../shell/address.ts";
 
 /** The measures in the table, each with what it means. The first is the order until another is chosen. */
@@ -28,4 +30,19 @@ export function queryOf(settings: Settings, diseasesOnly: boolean): RuleQuery & 
     sort: choiceOf(settings.sort, SORTS),
     ascending: settings.order === "ascending",
   };
+}
+
+/** The leading rules are chosen among this many, so that a search stays quick. */
+const RULES_CONSIDERED = 3000;
+
+/** The same rules, led by `count` varied clinical ones. */
+export function ledByClinical({ rules, coding }: PublicModel, ranked: Int32Array, count: number): Int32Array {
+  const leading = new Set(leadingRules(rules, ranked.subarray(0, RULES_CONSIDERED), count, coding));
+  const ordered = new Int32Array(ranked.length);
+  ordered.set([...leading]);
+  ordered.set(
+    ranked.filter((rule) => !leading.has(rule)),
+    leading.size,
+  );
+  return ordered;
 }

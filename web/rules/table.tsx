@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
+import { KINDS, KindFinder } from "../../src/codes/kinds.ts";
 import type { PublicModel } from "../../src/publish/public-model.ts";
+import { kindsOfRules } from "../../src/rules/kinds.ts";
 import { MEASURES } from "../../src/rules/measures.ts";
-import { antecedentOf, consequentOf, type RuleSet } from "../../src/rules/rule-set.ts";
+import { antecedentOf, consequentOf, type RuleSet, selectRules } from "../../src/rules/rule-set.ts";
 import { SIGNIFICANCE } from "../../src/statistics/normal.ts";
 import { counted, withCommas } from "../../src/support/wording.ts";
-import { oddsRatioOf } from "../parts/associations.ts";
+import { KIND_REMARKS, oddsRatioOf } from "../parts/associations.ts";
 import { Button } from "../parts/controls.tsx";
 import { ChapterDot, DiseaseLink } from "../parts/disease-name.tsx";
 import { capitalised, formatInterval, formatRatio, formatShare, titleOf } from "../parts/format.ts";
@@ -61,7 +63,7 @@ export function describeRule({ rules, diseases, ruleOptions }: PublicModel, rule
   );
 }
 
-function Side({ items, heading }: { items: Int32Array; heading: string }): ReactNode {
+function Side({ items, heading, remark }: { items: Int32Array; heading: string; remark?: string }): ReactNode {
   const { diseases } = useExplorer().model;
   return (
     <td className="side" data-heading={heading}>
@@ -71,6 +73,7 @@ function Side({ items, heading }: { items: Int32Array; heading: string }): React
           <DiseaseLink disease={diseases[item]} />
         </div>
       ))}
+      {remark && <small>{remark}</small>}
     </td>
   );
 }
@@ -81,12 +84,16 @@ export function RuleTable({
   ascending,
 }: {
   shown: Int32Array;
-  sort: Sort;
+  sort?: Sort;
   ascending?: boolean;
 }): ReactNode {
   const { model } = useExplorer();
   const { change } = useAddress();
   const columns = columnsFor(model);
+  const kinds = kindsOfRules(
+    selectRules(model.rules, shown),
+    new KindFinder({ codes: model.rules.codes, coding: model.coding }),
+  );
   const direction = ascending ? "ascending" : "descending";
   return (
     <table className="rules">
@@ -109,7 +116,7 @@ export function RuleTable({
         {[...shown.entries()].map(([row, rule]) => (
           <tr key={row}>
             <Side heading="With" items={antecedentOf(model.rules, rule)} />
-            <Side heading="Also had" items={consequentOf(model.rules, rule)} />
+            <Side heading="Also had" items={consequentOf(model.rules, rule)} remark={KIND_REMARKS[KINDS[kinds[row]]]} />
             {columns.map(({ heading, figure, detail }) => (
               <td key={heading} data-heading={heading}>
                 {figure(model.rules, rule)} <small>{detail?.(model.rules, rule)}</small>

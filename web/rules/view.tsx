@@ -9,7 +9,7 @@ import { describeLeftOut } from "../parts/left-out.ts";
 import { numberOf, useAddress } from "../shell/address.ts";
 import { useExplorer } from "../shell/explorer.ts";
 import { csvOf } from "./csv.ts";
-import { queryOf } from "./query.ts";
+import { ledByClinical, queryOf } from "./query.ts";
 import { Scatter } from "./scatter.tsx";
 import { describeRule, RuleTable } from "./table.tsx";
 
@@ -68,7 +68,11 @@ function Results(): ReactNode {
   const { settings, diseasesOnly } = useAddress();
   const query = queryOf(settings, diseasesOnly);
   const asText = JSON.stringify(query);
-  const matching = useMemo(() => findRules(JSON.parse(asText)), [findRules, asText]);
+  const isSorted = Boolean(settings.sort);
+  const matching = useMemo(() => {
+    const found = findRules(JSON.parse(asText));
+    return isSorted ? found : ledByClinical(model, found, RULES_A_PAGE);
+  }, [findRules, asText, isSorted, model]);
   const total = ruleCount(model.rules);
   const pages = Math.ceil(matching.length / RULES_A_PAGE);
   const page = Math.max(1, Math.min(pages, Math.floor(numberOf(settings.page) ?? 1)));
@@ -85,11 +89,14 @@ function Results(): ReactNode {
     <>
       <Card
         title={`${matching.length < total ? `${withCommas(matching.length)} of ` : ""}${counted(total, "rule")}`}
-        about={shown.length > 0 && `The first row reads: ${describeRule(model, shown[0])}`}
+        about={
+          shown.length > 0 &&
+          `${isSorted ? "" : "Varied clinical findings come first. "}The first row reads: ${describeRule(model, shown[0])}`
+        }
         actions={exports}
       >
         {shown.length > 0 ? (
-          <RuleTable shown={shown} sort={query.sort} ascending={query.ascending} />
+          <RuleTable shown={shown} sort={isSorted ? query.sort : undefined} ascending={query.ascending} />
         ) : (
           <Empty title="No rule matches">
             Try fewer diseases or lower limits, or untick a box above. {describeLeftOut(model, "rule")}

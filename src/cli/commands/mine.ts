@@ -7,17 +7,14 @@ import { addOutputFlags, isForPeople, type OutputOptions } from "../output.ts";
 import { notify, terminalTask } from "../terminal.ts";
 import { rulesText } from "../views/rules.ts";
 
-const RULES_SHOWN = 20;
-const PAIRS_SHOWN = 100;
-
 async function run(inputs: string[], given: MineOptions & OutputOptions): Promise<void> {
   const { output, format, ...asked } = given;
-  const show = isForPeople(given) ? (given.show ?? (given.pairs ? PAIRS_SHOWN : RULES_SHOWN)) : undefined;
-  const options = { ...asked, show, ...terminalTask() };
+  const highlights = isForPeople(given) || given.highlights;
+  const options = { ...asked, highlights, show: highlights ? given.show : undefined, ...terminalTask() };
   const result = await mine(inputs, options);
   await emit(given, { table: result.table, text: () => rulesText(result, options) });
   if (output === undefined) return;
-  notify(`Wrote ${counted(result.total, given.pairs ? "pair" : "rule")} to ${output}.`);
+  notify(`Wrote ${counted(result.table.rowCount, given.pairs ? "pair" : "rule")} to ${output}.`);
 }
 
 export function define(command: Command): void {

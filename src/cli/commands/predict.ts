@@ -9,6 +9,7 @@ import {
   predictPatients,
 } from "../../api/predict.ts";
 import { nameOfSex } from "../../codes/sexes.ts";
+import { isGrouped } from "../../codes/vocabulary.ts";
 import { parseSex } from "../../input/values/sex.ts";
 import { loadModel } from "../../model/file.ts";
 import type { Model } from "../../model/model.ts";
@@ -47,7 +48,7 @@ const { codeSystem, threads, memoryLimit, ...FILE_FLAGS } = PATIENT_FILE_OPTIONS
 
 /** ICD codes may also be run together, as `E11,I10/N18`. A name or a group's label is never taken apart. */
 function visitsOf(words: string[], { coding }: Model): PatientHistory["visits"] {
-  const holdsOnlyCodes = coding.system !== "none" && coding.group !== "file";
+  const holdsOnlyCodes = coding.system !== "none" && !isGrouped(coding) && !coding.defined;
   const visits = [{ codes: [] as string[] }];
   for (const word of words.flatMap((each) => (holdsOnlyCodes ? each.split(/(\/)|[\s,;|]+/) : [each]))) {
     if (word === "/") visits.push({ codes: [] });

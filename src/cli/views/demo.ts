@@ -9,8 +9,6 @@ import { linksText } from "./links.ts";
 import { predictionText } from "./predictions.ts";
 import { rulesTable } from "./rules.ts";
 
-const LINKS_SHOWN = 6;
-
 function introduction({ provenance }: Model): string {
   const { patients, visits, rows } = provenance.cohort;
   return (
@@ -37,7 +35,7 @@ export async function demoText({ files, model, rules, links, patient, prediction
       `mine ${files.records} --diseases-only`,
       `${await rulesTable(rules, {})}\n\n${weightsText(model)}`,
     ],
-    ["Diseases that follow others", `links ${files.records} --diseases-only`, await linksText(links, LINKS_SHOWN)],
+    ["Diseases that follow others", `links ${files.records} --diseases-only`, await linksText(links)],
     [
       `What a woman of ${patient.age} with diabetes and hypertension is at most added risk of`,
       `predict ${files.model} ${codes} --age ${patient.age} --sex ${patient.sex} --rank-by excess --diseases-only`,

@@ -1,9 +1,8 @@
 import type { InspectedTable, Inspection } from "../../api/inspect.ts";
+import { describeCoding } from "../../codes/vocabulary.ts";
 import { type Table, tableOf } from "../../output/table.ts";
 import { counted, firstFew, withCommas } from "../../support/wording.ts";
 
-const SYSTEMS = { icd9: "ICD-9", icd10: "ICD-10", mixed: "ICD-9 and ICD-10", none: "not ICD: taken as text" };
-const GROUPS = { category: ", by category", code: "", file: ", by the grouper's groups" };
 const ORDERS = { date: "by date", visit_order: "by visit_order", visit_id: "by visit id", none: "not known" };
 const MOST_TABLES_SHOWN = 3;
 
@@ -38,7 +37,10 @@ export function inspectionText(found: Inspection): string {
   const cohort = section("Cohort", [
     ["patients", withCommas(found.patients)],
     ["visits", withCommas(found.visits)],
-    ["codes", `${withCommas(found.codes)} (${SYSTEMS[found.codeSystem]}${GROUPS[found.group]})`],
+    [
+      "codes",
+      `${withCommas(found.codes)} (${describeCoding({ system: found.codeSystem, group: found.group, isConverted: found.converted !== undefined })})`,
+    ],
     ["order of visits", ORDERS[found.order]],
     ["main diagnosis", found.ranked ? "known" : "not known"],
     ["dates", period?.join(" to ")],

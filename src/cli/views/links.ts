@@ -50,14 +50,11 @@ function howToGetAll(shown: number, total: number): string {
   return shown < total ? "\nFor all of them add -o FILE.csv; for more here, --show N." : "";
 }
 
-export async function linksText(result: LinksResult, show: number): Promise<string> {
-  const { links, tested } = result;
+export async function linksText(result: LinksResult): Promise<string> {
+  const { links: shown, tested, total, established } = result;
   if (tested === 0) return "No pair has enough cases to be tested. Links take thousands of patients; see --min-count.";
-  if (links.length === 0)
-    return `No link is established among the ${counted(tested, "pair")} tested. --all lists them.`;
+  if (total === 0) return `No link is established among the ${counted(tested, "pair")} tested. --all lists them.`;
   const isNarrow = process.stdout.columns < WIDE_SCREEN;
-  const shown = links.slice(0, show);
-  const established = links.filter((link) => link.established).length;
   const table = tableOf(shown, {
     "With A": (link) => labelled(link.from, result),
     "⇒ new B": (link) => labelled(link.to, result),
@@ -66,15 +63,17 @@ export async function linksText(result: LinksResult, show: number): Promise<stri
     "Risk\nwithout": (link) => (link.baselineRisk === undefined ? "" : percent(link.baselineRisk)),
     "Adjusted\n(95% CI)": (link) => adjustedRatio(link, isNarrow ? "\n" : " ") + (link.contactCouldExplain ? " †" : ""),
     ...subgroupColumns(shown[0]),
-    ...(established < links.length && { q: (link) => link.qValue, Link: (link) => (link.established ? "yes" : "no") }),
+    ...(established < total && { q: (link) => link.qValue, Link: (link) => (link.established ? "yes" : "no") }),
+    ...(shown.some(({ kind }) => kind !== "clinical") && { Kind: (link) => link.kind }),
     "Median\nonset": timeToOnset,
     ...(!isNarrow && { "Comes\nfirst": (link) => FIRST[link.direction] }),
   });
-  const part = shown.length < links.length ? `; these are the ${shown.length} strongest` : "";
+  const part =
+    shown.length < total ? `; these are ${shown.length} strong and varied ones, clinical findings first` : "";
   return [
     await renderTable(table),
     "",
-    `${counted(established, "established link")} among ${counted(tested, "pair")} tested${part}.${howToGetAll(show, links.length)}`,
+    `${counted(established, "established link")} among ${counted(tested, "pair")} tested${part}.${howToGetAll(shown.length, total)}`,
     ...new Set(
       shown.map((link) =>
         legendOf(

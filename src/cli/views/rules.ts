@@ -21,7 +21,8 @@ function interval(rule: Rule, name: string): string {
 }
 
 /** The few columns that a person reads, out of those that the result has. */
-function readableCells({ table, strata }: MineResult, { basket = "patient", sort }: MineOptions): Cells {
+function readableCells(result: MineResult, { basket = "patient", sort }: MineOptions): Cells {
+  const { table, strata } = result;
   const has = (name: string): boolean => table.columns.some((column) => column.name === name);
   const cells: Cells = {
     [`If a ${basket} has`]: (rule) => side(rule, "antecedent"),
@@ -40,6 +41,7 @@ function readableCells({ table, strata }: MineResult, { basket = "patient", sort
   if (has("odds_ratio")) cells["odds ratio"] = (rule) => interval(rule, "odds_ratio");
   if (has("adjusted_odds_ratio")) cells.adjusted = (rule) => interval(rule, "adjusted_odds_ratio");
   if (has("q_value")) cells.q = (rule) => (rule.q_value < 1e-300 ? "<1e-300" : readableNumber(rule.q_value));
+  if ([...result].some(({ kind }) => kind !== "clinical")) cells.kind = (rule) => rule.kind;
   const sorted = sort === undefined ? "" : parseSort(sort).column;
   if (has(sorted) && !["antecedent", "consequent", "confidence", "lift"].includes(sorted)) {
     cells[sorted] = (rule) => rule[sorted] as number;
@@ -60,7 +62,10 @@ function summary(
         ? "; none is significant (q < 0.05), so these may be chance"
         : `; ${withCommas(notable)} of them significant (q < 0.05) and better than any shorter rule`;
   if (table.rowCount === total) return `${found}${pruned}.`;
-  const which = sort === undefined ? `most striking${pairs ? ", together and then apart" : ""}` : `first by ${sort}`;
+  const which =
+    sort === undefined
+      ? `most striking, clinical findings first${pairs ? ", together and then apart" : ""}`
+      : `first by ${sort}`;
   return (
     `${found}${pruned}.\nShown: the ${withCommas(table.rowCount)} ${which}. ` +
     `For all ${withCommas(total)}, add -o rules.csv (or .json, .parquet); to see more here, --show N.`

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import type { Coding } from "../../codes/vocabulary.ts";
+import { BUILT_IN_GROUPS } from "../../codes/vocabulary.ts";
 import { RESOURCE_OPTIONS } from "../../options/common.ts";
 import { optionGroup, type Parsed } from "../../options/declare.ts";
 import { SETTINGS_OPTIONS } from "../../options/settings.ts";
-import { choice, holding, list, SWITCH, text, toList, wholeNumber } from "../../options/values.ts";
+import { CODES, choice, holding, list, SWITCH, text, toList, wholeNumber } from "../../options/values.ts";
 import { SequelaError } from "../../support/errors.ts";
 import { type ColumnMap, ROLES, type Role, type ValueMap, VISIT_ROLES } from "./roles.ts";
 
@@ -123,9 +124,21 @@ export const ITEM_OPTIONS = optionGroup(
   { heading: "Codes" },
   {
     group: {
-      ...text("<category|code|file>"),
-      recorded: ["category", "code"],
-      help: "what an ICD code counts as; a file has code,group (default: category)",
+      ...text("<category|code|name|file>"),
+      recorded: ["category", "code", ...BUILT_IN_GROUPS],
+      help: `what an ICD code counts as; also ${BUILT_IN_GROUPS.join(", ")}, or a file of code,group (default: category)`,
+    },
+    convert: {
+      ...choice(["icd10", "icd9", "none"]),
+      recorded: true,
+      help: "the version in which items are counted (default: icd10 for mixed data, else none)",
+    },
+    define: {
+      ...CODES,
+      takes: "a name and its codes, such as t2dm=E11,250.x0, or an array of those",
+      placeholder: "<name=codes>",
+      recorded: true,
+      help: "name a disease by codes, ranges and wildcards, such as t2dm=E11,250.x0; repeatable",
     },
     names: { ...text("<file>"), recorded: [], help: "your own names: a table of code,name, or the CMS order file" },
   },
@@ -149,6 +162,8 @@ export const READ_OPTIONS = {
   basketsOnly: SWITCH,
   /** Keeps each patient's id, as `Cohort.patientIds`. */
   patientIds: SWITCH,
+  /** Keeps each visit's id, as `Cohort.visitIds`. */
+  visitIds: SWITCH,
   /** Spells and groups as a model did. Whatever is no code of its system is then kept, as text. */
   coding: holding<Coding>("system", "a model's coding"),
 };

@@ -1,4 +1,5 @@
 import { splitVersion } from "../../codes/icd.ts";
+import { keepsVersionsApart } from "../../codes/vocabulary.ts";
 import { ageOn, type Cohort, endDays, NO_DAY, patientCount, patientsByItem, UNKNOWN_SEX } from "../../cohort/cohort.ts";
 import { selectVisits } from "../../cohort/select.ts";
 import { timelinesOf } from "../../cohort/timeline.ts";
@@ -166,7 +167,9 @@ export async function examplesOf(
     question,
     codes,
     ranked: cohort.ranked,
-    versions: cohort.versions && Uint8Array.from(codes, (code) => splitVersion(code).version ?? 0),
+    versions: keepsVersionsApart(cohort.vocabulary.coding)
+      ? Uint8Array.from(codes, (code) => splitVersion(code).version ?? 0)
+      : undefined,
     count,
     fields: fields.slice(0, count * FIELDS),
     followed: followed.slice(0, count),

@@ -1,4 +1,4 @@
-import { splitVersion, tidyCode } from "../../codes/icd.ts";
+import { isGroupLabel, splitVersion, tidyCode } from "../../codes/icd.ts";
 import { createResolver } from "../../codes/resolver.ts";
 import type { Coding } from "../../codes/vocabulary.ts";
 import {
@@ -17,7 +17,7 @@ const LONGEST_TEXT = 200;
 
 export interface SearchableModel {
   coding: Coding;
-  diseases: readonly { code: string; name: string; patients: number | null; isDisease: boolean }[];
+  diseases: readonly { code: string; name: string; patients: number; isDisease: boolean }[];
 }
 
 export interface SearchOptions {
@@ -41,15 +41,16 @@ const bareCode = (code: string): string => tidyCode(splitVersion(code).rest).rep
 function buildIndex({ coding, diseases }: SearchableModel): DiseaseIndex {
   const isIcd = coding.system !== "none";
   const resolve = createResolver({ codes: diseases.map(({ code }) => code), coding });
-  // A hidden number of patients is one that nearly everybody has.
-  const patients = diseases.map((disease) => disease.patients ?? Number.MAX_SAFE_INTEGER);
+  const patients = diseases.map((disease) => disease.patients);
   // A status such as "history of cancer" is common, but seldom what was meant.
   const commonestFirst = diseases
     .map((_, index) => index)
     .sort((a, b) => Number(diseases[b].isDisease) - Number(diseases[a].isDisease) || patients[b] - patients[a]);
   const codes = diseases.map(({ code }) => (isIcd ? bareCode(code) : code));
   // An item that is opaque text or a group is its own name.
-  const names = diseases.map(({ code, name }) => searchable(isIcd && !coding.grouper ? name : `${name} ${code}`));
+  const names = diseases.map(({ code, name }) =>
+    searchable(isIcd && !isGroupLabel(code, coding) ? name : `${name} ${code}`),
+  );
 
   function byCode(text: string): number[] {
     const { version } = splitVersion(text);
@@ -58,8 +59,7 @@ function buildIndex({ coding, diseases }: SearchableModel): DiseaseIndex {
     const fits = (index: number): boolean =>
       codes[index].startsWith(start) &&
       (!version || (splitVersion(diseases[index].code).version ?? version) === version);
-    const exact = resolve(text);
-    return [...(exact < 0 ? [] : [exact]), ...(isCode ? commonestFirst.filter(fits) : [])];
+    return [...resolve(text), ...(isCode ? commonestFirst.filter(fits) : [])];
   }
 
   function byName(text: string, wordTest: WordTest): number[] {

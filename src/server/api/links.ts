@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { KINDS } from "../../codes/kinds.ts";
 import { notesOnLinks } from "../../links/wording.ts";
 import type { PublicLink } from "../../publish/public-model.ts";
 import { LINK_SORTS } from "../../publish/search/link-query.ts";
@@ -46,6 +47,7 @@ const Link = z
     median_visits: z.number().optional(),
     reverse_count: z.int().nullable().describe("Cases in the other order; null where they are under 11"),
     direction: z.enum(["forward", "reverse", "unclear"]).describe("Whether `from` more often comes first, or `to`"),
+    kind: z.enum(KINDS),
     from_name: z.string(),
     to_name: z.string(),
   })
@@ -81,6 +83,7 @@ function rowOf(link: PublicLink, nameOf: (code: string) => string): z.input<type
     median_visits: link.medianVisits,
     reverse_count: link.reverseCount,
     direction: link.direction,
+    kind: link.kind,
     from_name: nameOf(link.from),
     to_name: nameOf(link.to),
   };

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { KINDS } from "../../codes/kinds.ts";
 import { rowAt } from "../../output/table.ts";
 import { MEASURES, type MeasureName } from "../../rules/measures.ts";
 import { selectRules } from "../../rules/rule-set.ts";
@@ -30,6 +31,7 @@ const Rule = z
   .object({
     ...Object.fromEntries([...SIDE_COLUMNS, ...NAME_COLUMNS].map((name) => [name, z.array(z.string())])),
     ...Object.fromEntries(MEASURE_NAMES.map((name) => [name, z.number().nullable()])),
+    kind: z.enum(KINDS),
   })
   .openapi("Rule", { description: "A measure is null where it is infinite or undefined" });
 
@@ -56,7 +58,11 @@ export function addRules(app: App, source: ModelSource): void {
         sort: query.sort,
         ascending: query.order === "asc",
       });
-      const table = ruleTable(selectRules(model.rules, pageOf(found, query)), { columns: RULE_COLUMNS, names });
+      const table = ruleTable(selectRules(model.rules, pageOf(found, query)), {
+        columns: RULE_COLUMNS,
+        names,
+        coding: model.coding,
+      });
       const rules = Array.from({ length: table.rowCount }, (_, row) => rowAt(table, row) as z.input<typeof Rule>);
       return { total: found.length, withheld: model.withheld.rules, rules };
     },

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { versionsOf } from "../../codes/icd.ts";
+import { KindFinder, SAME } from "../../codes/kinds.ts";
 import type { Coding } from "../../codes/vocabulary.ts";
 import type { PatientHistory, Prediction, PredictionResult } from "../../prediction/types.ts";
 import { describeReason, formatChance } from "../../prediction/wording.ts";
@@ -45,9 +46,18 @@ function unreadCard({ unused, conditions }: Reading, coding: Coding): Card {
 }
 
 /** What is raised for this patient tells a clinician more than what is common, which serves when nothing is. */
-function predictFor(history: PatientHistory, { methods }: ServedModel, top: number): PredictionResult {
-  const raised = methods.combined(history, { top, diseasesOnly: true, rankBy: "excess" });
-  return raised.predictions.length > 0 ? raised : methods.combined(history, { top, diseasesOnly: true });
+const CANDIDATES_A_CARD = 2;
+
+function predictFor(history: PatientHistory, { methods, model }: ServedModel, top: number): PredictionResult {
+  const options = { top: CANDIDATES_A_CARD * top, complications: true };
+  const raised = methods.combined(history, { ...options, rankBy: "excess" });
+  const { predictions, ...rest } = raised.predictions.length > 0 ? raised : methods.combined(history, options);
+  // One disease under two codes gets one card.
+  const kinds = new KindFinder({ codes: predictions.map(({ code }) => code), coding: model.coding });
+  const distinct = predictions.filter((_, place) =>
+    predictions.slice(0, place).every((_, above) => kinds.between(above, place) !== SAME),
+  );
+  return { ...rest, predictions: distinct.slice(0, top) };
 }
 
 /** Cards that say next to nothing teach a clinician to ignore them all. */

@@ -1,4 +1,3 @@
-import { versionsOf } from "../../codes/icd.ts";
 import type { Resolver } from "../../codes/resolver.ts";
 import type { Coding } from "../../codes/vocabulary.ts";
 import { OLDEST_AGE } from "../../cohort/cohort.ts";
@@ -46,8 +45,7 @@ function spellingsOf({ codes, text }: ConditionFacts, coding: Coding): string[] 
 }
 
 function unusedOf({ codes, text }: ConditionFacts, coding: Coding): Unused {
-  const ownSystems = versionsOf(coding.system).map((version) => `icd${version}`);
-  const own = codes.find((code) => (coding.system === "none" ? !isIcd(code) : ownSystems.includes(code.system)));
+  const own = codes.find((code) => isIcd(code) === (coding.system !== "none"));
   const coded = own ?? codes.at(0);
   const name = coded?.name ?? text;
   if (!coded) return { label: name ?? "an unnamed condition", foreignSystem: "no code system" };
@@ -106,7 +104,10 @@ export function readChart(chart: Chart, { coding, resolve }: KnownCodes, openEnc
   const entries: Entry[] = [];
   const unused: Unused[] = [];
   for (const condition of conditions) {
-    const known = spellingsOf(condition, coding).filter((spelling) => resolve(spelling) >= 0);
+    const usable = spellingsOf(condition, coding).filter((spelling) => resolve(spelling).length > 0);
+    // A coding in the other ICD version is converted only for want of one in the model's own.
+    const own = usable.filter((spelling) => spelling.startsWith(`${coding.system}:`));
+    const known = own.length > 0 ? own : usable;
     if (known.length === 0) unused.push(unusedOf(condition, coding));
     // One condition can need two ICD codes, as diabetic kidney disease does.
     for (const code of known) entries.push({ code, encounterId: condition.encounterId, day: dayOf(condition.date) });

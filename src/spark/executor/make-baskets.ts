@@ -1,4 +1,5 @@
 import { type BuildOptions, buildCohort } from "../../cleaning/build-cohort.ts";
+import { type CodeTables, receiveTables } from "../../codes/shipped-tables.ts";
 import type { Cohort } from "../../cohort/cohort.ts";
 import { narrowCohort } from "../../cohort/filter.ts";
 import type { CohortFilter } from "../../cohort/options.ts";
@@ -17,6 +18,7 @@ import type { RowBlock } from "./row-router.ts";
 export interface BasketJob extends Agreement {
   /** The columns of the row blocks. */
   columns: string[];
+  tables?: CodeTables;
   options: BuildOptions & CohortFilter & Pick<MiningOptions, "basket">;
 }
 
@@ -79,7 +81,8 @@ export async function makeBaskets(
   blocks: RowBlock[],
   job: BasketJob,
 ): Promise<Block<BasketBlock | BasketReport>[]> {
-  const { options, decisions } = job;
+  const { options, decisions, tables = {} } = job;
+  receiveTables(tables);
   const { raw, rows } = collectRows(blocks.splice(0), job);
   const notices: string[] = [];
   const whole = await buildCohort(raw, {
