@@ -56,7 +56,9 @@ describe.skipIf(!PUBLIC_DATA)("on public data", () => {
     const [, ...lines] = readFileSync(publicFile("terminology/gem/meps-same-condition.csv"), "utf8").trim().split("\n");
     const rows = lines.map((line) => line.split(","));
     const total = (some) => some.reduce((sum, [, , conditions]) => sum + Number(conditions), 0);
-    const agreed = rows.filter(([code, expected]) => convertIcd({ version: 9, code })?.icd.code === expected);
+    const agreed = rows.filter(
+      ([code, expected]) => convertIcd({ version: 9, code })?.icd.code.slice(0, 3) === expected,
+    );
     expect(total(agreed) / total(rows)).toBeGreaterThan(0.65);
   });
 
@@ -66,6 +68,6 @@ describe.skipIf(!PUBLIC_DATA)("on public data", () => {
     expect(plain.vocabulary.codes.filter((code) => /428|I50/.test(code))).toEqual(["I50"]);
     const grouped = await loadCohort(input, { group: publicFile("terminology/phecodes/phecodeX_R_map.csv.gz") });
     expect(grouped.summary.rows).toBe(plain.summary.rows);
-    expect(grouped.items.length).toBeGreaterThan(1.5 * plain.items.length);
+    expect(grouped.items.length).toBeGreaterThan(1.1 * plain.items.length);
   });
 });

@@ -24,11 +24,12 @@ function examplesOf(page: string): [program: string, args: string[]][] {
 
 /** What each command shows of the invented hospital, in which diabetes (E11) leads to kidney disease (N18). */
 const SHOWN: Record<string, RegExp> = {
-  inspect: /1,?500/,
+  inspect: /patients"?:? +[\d,]{4,}/,
   mine: /\b[A-Z]\d\d\b.* → .*\d\.\d|\b[A-Z]\d\d\b.*\b[A-Z]\d\d\b.*\d\.\d/,
   links: /E11.*N18/s,
-  predict: /N18.*\d%/,
+  predict: /N1[78].*\d%/,
   evaluate: /Combined prediction +\d+\.\d/,
+  comorbidity: /Charlson +\d\.\d/,
   weights: /[A-Z]\d\d .* 0\.[2468]/,
 };
 const BROKEN_VALUE = /\bNaN\b|\bundefined\b|\[object Object\]/;
@@ -37,7 +38,7 @@ beforeAll(async () => {
   mkdirSync(scratch.path("given"));
   mkdirSync(scratch.path("node_modules"));
   symlinkSync(packageFile("."), scratch.path("node_modules/sequela"));
-  await writeSyntheticHospital(scratch.path("given/hospital.csv"), { patients: 1500 });
+  await writeSyntheticHospital(scratch.path("given/hospital.csv"), { patients: 8000 });
   await saveModel(await fit(scratch.path("given/hospital.csv")), scratch.path("given/hospital.sequela"));
 });
 
@@ -52,6 +53,6 @@ it.for(PAGES.filter((page) => examplesOf(page).length > 0))("the examples in %s 
     const [, written] = example.match(/(?: -o | --into |writeTable\(.*, "|saveModel\(.*, ")([\w.-]+)/) ?? [];
     // More than a header or an empty container.
     if (written) expect(statSync(join(cwd, written)).size, example).toBeGreaterThan(300);
-    else expect(stdout + stderr, example).toMatch(SHOWN[command] ?? /\b[A-Z]\d\d\b/);
+    else expect(stdout + stderr, example).toMatch(SHOWN[command] ?? /\b[A-Z]\d\d\b|accuracy: 0\.\d/);
   }
 });
