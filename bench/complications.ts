@@ -28,7 +28,14 @@ function knownPairs(vocabulary: Cohort["vocabulary"]): Set<string> {
   );
   const itemsOf = (name: string): string[] => itemsByName.get(name.trim()) ?? [];
   return new Set(
-    rows.flatMap(([name, , , listed]) => itemsOf(name).flatMap((a) => listed.split(";").flatMap(itemsOf).map((b) => `${a} ${b}`))),
+    rows.flatMap(([name, , , listed]) =>
+      itemsOf(name).flatMap((a) =>
+        listed
+          .split(";")
+          .flatMap(itemsOf)
+          .map((b) => `${a} ${b}`),
+      ),
+    ),
   );
 }
 

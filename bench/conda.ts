@@ -13,6 +13,7 @@ const ENVIRONMENTS = {
   spark: ["pyspark=4.1.2", "openjdk=17"],
   time: ["time"],
   comorbidity: ["r-comorbidity=1.1.0"],
+  sklearn: ["scikit-learn"],
   survival: ["r-survival"],
 };
 

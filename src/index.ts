@@ -23,6 +23,7 @@ export { predict, predictPatients } from "./api/predict.ts";
 export type { Report, ReportOptions } from "./api/report.ts";
 export { report } from "./api/report.ts";
 export { type ServeOptions, serve } from "./api/serve.ts";
+export { type StudyOptions, type StudyResult, study, studyPage } from "./api/study.ts";
 export { type HospitalOptions, syntheticRecords, writeSyntheticHospital } from "./api/synthetic.ts";
 export type { DiseaseWeight, WeightsOptions, WeightsResult } from "./api/weights.ts";
 export { weights } from "./api/weights.ts";
@@ -47,5 +48,6 @@ export type {
 export type { Withheld } from "./publish/public-model.ts";
 export type { Service } from "./server/options.ts";
 export type { SparkOptions } from "./spark/options.ts";
+export type { OutcomeResult, Ratio, Study } from "./study/study.ts";
 export { SequelaError } from "./support/errors.ts";
 export type { Progress } from "./support/task.ts";

@@ -10,7 +10,7 @@ const FLOW = [
     (folder) => `src/${folder}`,
   ),
   ...INPUT,
-  ...["input", "cleaning", "warehouse", "synthetic", "links", "weights", "mining", "rules", "comorbidity"].map(
+  ...["input", "cleaning", "warehouse", "synthetic", "links", "weights", "mining", "rules", "comorbidity", "study"].map(
     (folder) => `src/${folder}`,
   ),
   ...["prediction", "evaluation", "model", "publish", "spark", "server", "api", "cli"].map((folder) => `src/${folder}`),

@@ -1,3 +1,4 @@
+import { fullCodesNamed } from "../codes/grouping.ts";
 import { inCanonicalOrder } from "../cohort/canonical-order.ts";
 import type { Cohort } from "../cohort/cohort.ts";
 import { filterCohort } from "../cohort/filter.ts";
@@ -5,12 +6,13 @@ import { FOLLOW_UP_OPTIONS } from "../cohort/options.ts";
 import { followCohort } from "../cohort/study.ts";
 import { evaluateCohort, evaluateModel } from "../evaluation/evaluate-cohort.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
-import { EVALUATION_OPTIONS, HOLD_OUT_OPTIONS } from "../evaluation/options.ts";
+import { EVALUATION_OPTIONS, HOLD_OUT_OPTIONS, OUTCOME_OPTIONS } from "../evaluation/options.ts";
 import { MINING_OPTIONS, SEARCH_OPTIONS } from "../mining/options.ts";
 import { type Given, keysGiven } from "../options/declare.ts";
 import { parseOptions, type Settled } from "../options/parse.ts";
 import { PREDICTOR_OPTIONS } from "../prediction/options.ts";
 import { SequelaError } from "../support/errors.ts";
+import { checkWritable } from "../support/temporary.ts";
 import { WEIGHT_OPTIONS } from "../weights/options.ts";
 import { COHORT_OPTIONS, type CohortInput, loadHistories } from "./load-cohort.ts";
 import { MODEL_OR_PATH, modelFrom } from "./models.ts";
@@ -22,6 +24,8 @@ const LEARNING_OPTIONS = {
   ...SEARCH_OPTIONS,
   ...WEIGHT_OPTIONS,
   group: COHORT_OPTIONS.group,
+  convert: COHORT_OPTIONS.convert,
+  define: COHORT_OPTIONS.define,
 };
 
 export const EVALUATE_OPTIONS = {
@@ -30,6 +34,7 @@ export const EVALUATE_OPTIONS = {
     placeholder: "<file>",
     help: "test this model on all of the input, such as another hospital's, and learn nothing",
   },
+  ...OUTCOME_OPTIONS,
   ...EVALUATION_OPTIONS,
   ...PREDICTOR_OPTIONS,
   ...MINING_OPTIONS,
@@ -50,7 +55,10 @@ function refuseLearningOptions(given: EvaluateOptions): void {
 }
 
 async function readHistories(input: CohortInput, options: Settled<typeof EVALUATE_OPTIONS>): Promise<Cohort> {
-  const histories = await loadHistories(input, options);
+  const histories = await loadHistories(input, {
+    ...options,
+    keepApart: fullCodesNamed(options.keepApart, options.for),
+  });
   // Says what the filters keep, and refuses those that keep nothing.
   filterCohort(histories, options);
   return followCohort(inCanonicalOrder(histories), { ...options, onNotice: undefined });
@@ -61,6 +69,11 @@ export async function evaluate(input: CohortInput, given?: EvaluateOptions): Pro
   const options = parseOptions("evaluate", EVALUATE_OPTIONS, given);
   if (options.horizon && options.horizon.length > 1) {
     throw new SequelaError((option) => `One period is tested at a time, so give ${option("horizon")} just one.`);
+  }
+  if (options.casesOutput !== undefined) {
+    if (options.for === undefined)
+      throw new SequelaError((option) => `${option("casesOutput")} needs ${option("for")}.`);
+    await checkWritable(options.casesOutput);
   }
   if (options.model === undefined) return evaluateCohort(await readHistories(input, options), options);
   refuseLearningOptions(options.given);

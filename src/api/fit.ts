@@ -32,6 +32,7 @@ import { listed } from "../support/wording.ts";
 import { WEIGHT_OPTIONS } from "../weights/options.ts";
 import { resolveWeights } from "../weights/resolve.ts";
 import { COHORT_OPTIONS, type CohortInput, loadHistories } from "./load-cohort.ts";
+import { MODEL_OR_PATH } from "./models.ts";
 
 export const FIT_OPTIONS = {
   /** With "if-possible", too few patients to test is no error. */
@@ -41,6 +42,11 @@ export const FIT_OPTIONS = {
       (value) => typeof value === "boolean" || value === "if-possible",
     ),
     help: "also test on held-out patients, and store the accuracy for the explorer",
+  },
+  recalibrate: {
+    ...MODEL_OR_PATH,
+    placeholder: "<model>",
+    help: "adjust this model's chances to these patients, and learn nothing else",
   },
   /** Marks the model, and so its report, as made from invented patients. */
   synthetic: { ...SWITCH, default: false },
@@ -84,7 +90,7 @@ async function evaluateIfAsked(
   const { evaluateCohort } = await import("../evaluation/evaluate-cohort.ts");
   try {
     // Its notices would repeat those of the model, with the figures of a smaller cohort.
-    return await evaluateCohort(histories, { ...options, onNotice: undefined }, question);
+    return await evaluateCohort(histories, { ...options, isForModel: true, onNotice: undefined }, question);
   } catch (error) {
     if (options.evaluate === true || !(error instanceof SequelaError)) throw error;
     options.onNotice?.((option) => `Accuracy was not measured. ${worded(error.wording, option)}`);
@@ -95,6 +101,8 @@ async function evaluateIfAsked(
 /** Learns weights, rules, links and a predictor from a set of diagnosis records. `saveModel` stores the result. */
 export async function fit(input: CohortInput, given?: FitOptions): Promise<Model> {
   const options = parseOptions("fit", FIT_OPTIONS, given);
+  if (options.recalibrate !== undefined)
+    return (await import("./recalibrate.ts")).recalibrateModel(options.recalibrate, input, options);
   refuseUnusedSplit(options);
   const histories = inCanonicalOrder(await loadHistories(input, options));
   const cohort = filterCohort(histories, options);

@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   mine: () => import("./commands/mine.ts"),
   weights: () => import("./commands/weights.ts"),
   links: () => import("./commands/links.ts"),
+  study: () => import("./commands/study.ts"),
   comorbidity: () => import("./commands/comorbidity.ts"),
   fit: () => import("./commands/fit.ts"),
   predict: () => import("./commands/predict.ts"),

@@ -26,7 +26,9 @@ async function checkOutput(command: Command): Promise<void> {
   const { output, format, show, highlights } = command.opts<OutputOptions & { show?: number; highlights?: boolean }>();
   parseOptions(command.name(), OUTPUT_OPTIONS, { output, format });
   if (show !== undefined && !highlights && !isForPeople({ output, format })) {
-    throw new SequelaError("--show is for the table on screen; -o and --format give every row. Leave one out, or add --highlights.");
+    throw new SequelaError(
+      "--show is for the table on screen; -o and --format give every row. Leave one out, or add --highlights.",
+    );
   }
   if (output === "-") throw new SequelaError("For standard output, leave out -o and give --format csv or json.");
   if (output === undefined) {

@@ -21,10 +21,10 @@ function foldersAbove(path: string): string[] {
 }
 
 /** Refuses an output that is one of the files the command reads, or may be, as a table in a folder that it reads. */
-export function refuseToOverwrite(output: string, command: Command): void {
+export function refuseToOverwrite(output: string, command: Command, key = "output"): void {
   const target = identityOf(output);
   if (!target) return;
-  const { output: _, ...otherOptions } = command.opts();
+  const { [key]: _, ...otherOptions } = command.opts();
   const inputs = new Set([...command.args, ...Object.values(otherOptions).flat()].map(identityOf));
   if (inputs.has(target)) {
     throw new SequelaError(

@@ -18,7 +18,7 @@ import {
   type WeightEffect,
 } from "./evaluation.ts";
 import { type Method, timed } from "./methods.ts";
-import { type Case, extendedFirstHits, runTrial, type Trial } from "./trial.ts";
+import { type Case, extendedFirstHits, runTrial, SHORT_LIST, type Trial } from "./trial.ts";
 
 /** Pairs of methods that differ only in whether weights chose their rules. */
 const WEIGHT_CONTRASTS: [weighted: MethodName, unweighted: MethodName][] = [
@@ -39,10 +39,11 @@ export function scoredCases(cases: readonly Case[]): Int32Array {
   return indexesWhere(cases.length, (index) => cases[index].outcome.length > 0);
 }
 
-function subgroupsOf(cases: readonly Case[], scored: Int32Array): Subgroup[] {
+/** Each sex and age band. */
+export function groupsOf(cases: readonly Case[]): Omit<Subgroup, "scored">[] {
   const sexes = cases.map(({ history }) => history.sex);
   const bands = Int8Array.from(cases, ({ history }) => bandOf(history.age ?? Number.NaN, DEFAULT_AGE_BANDS));
-  const groups: Omit<Subgroup, "scored">[] = [
+  return [
     ...SEX_NAMES.map((group) => ({ by: "sex" as const, group, includes: (i: number) => sexes[i] === group })),
     ...ageBandLabels(DEFAULT_AGE_BANDS).map((group, band) => ({
       by: "age" as const,
@@ -50,7 +51,10 @@ function subgroupsOf(cases: readonly Case[], scored: Int32Array): Subgroup[] {
       includes: (i: number) => bands[i] === band,
     })),
   ];
-  return groups
+}
+
+function subgroupsOf(cases: readonly Case[], scored: Int32Array): Subgroup[] {
+  return groupsOf(cases)
     .map((group) => ({ ...group, scored: scored.filter(group.includes) }))
     .filter((group) => countPatients(cases, group.scored) >= SMALLEST_GROUP);
 }
@@ -126,4 +130,27 @@ export async function compareMethods(
     methods: results,
     weightEffects: weightEffects(trialsByName, cases, scored),
   };
+}
+
+/** A list with room for every disease that may be listed cannot miss, so its hit rate says nothing. */
+export function withoutSureHits<Result extends Pick<Evaluation, "methods" | "weightEffects">>(
+  result: Result,
+  listable: number,
+): Result {
+  if (listable > SHORT_LIST) return result;
+  const none = { value: Number.NaN, low: Number.NaN, high: Number.NaN };
+  const sure = Object.fromEntries(
+    LIST_LENGTHS.filter((length) => !(Number(length) < listable)).map((length) => [length, none]),
+  );
+  const cleared = <Part extends Accuracy>(part: Part): Part => ({
+    ...part,
+    hitRate: { ...part.hitRate, ...sure },
+    recall: { 10: Number.NaN, any: Number.NaN },
+  });
+  const methods = result.methods.map((method) => ({
+    ...cleared(method),
+    baselineAtSameLength: undefined,
+    subgroups: method.subgroups.map(cleared),
+  }));
+  return { ...result, methods, weightEffects: [] };
 }

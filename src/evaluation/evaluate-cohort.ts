@@ -5,16 +5,33 @@ import { chooseQuestions } from "../prediction/question.ts";
 import type { Question } from "../prediction/types.ts";
 import { SequelaError } from "../support/errors.ts";
 import type { Task } from "../support/task.ts";
-import { compareMethods } from "./compare.ts";
+import { compareMethods, scoredCases, withoutSureHits } from "./compare.ts";
 import type { Evaluation, Split } from "./evaluation.ts";
+import type { Method } from "./methods.ts";
 import { type FittedModel, type LearnedMethods, learnMethods, methodsOfModel } from "./methods.ts";
 import type { EvaluationOptions } from "./options.ts";
+import { evaluateRisks, type Tested } from "./outcomes.ts";
 import { splitCohort, splitsGiven } from "./split.ts";
 import { heldOutMethods, refuseTooFew, testSetOf } from "./test-set.ts";
 import { calibrationCautions, inPoints } from "./wording.ts";
 
 /** Where one split tests too few patients, and learning is quick, every patient is tested in turn. */
 const FOLDS_FOR_SMALL_DATA = { folds: 5, belowTested: 100, upToPatients: 5000 };
+
+async function measure(
+  methods: Method[],
+  tested: Tested,
+  options: EvaluationOptions & Task,
+): Promise<Omit<Evaluation, "question" | "split" | "weights">> {
+  const { cases, barred, notes: notesOnCases } = tested.testSet;
+  const listable = barred.size > 0 ? tested.vocabulary.codes.length - barred.size : Number.POSITIVE_INFINITY;
+  const lists =
+    methods.length > 0
+      ? withoutSureHits(await compareMethods(methods, cases, options), listable)
+      : { histories: cases.length, cases: scoredCases(cases).length, methods: [], weightEffects: [] };
+  const { notes, ...risks } = await evaluateRisks(tested, options);
+  return { ...lists, ...risks, notes: [...calibrationCautions(lists), ...notes, ...notesOnCases] };
+}
 
 /** Learns every method from one side of a followed cohort and tests it on the other, at the steps that the filters choose. */
 export async function evaluateCohort(
@@ -47,10 +64,14 @@ export async function evaluateCohort(
     testSet,
     learned.map(({ methods }) => methods),
   );
-  const comparison = await compareMethods(methods, testSet.cases, options);
+  const predictors = learned.flatMap(({ predictor }) => predictor ?? []);
+  const { notes, ...comparison } = await measure(
+    methods,
+    { testSet, predictors, vocabulary: cohort.vocabulary, question },
+    options,
+  );
   const [{ weights }] = learned;
-  const notes = [...calibrationCautions(comparison), ...testSet.notes];
-  if (learned[0].methods.every(({ name }) => name !== "backoff-unweighted")) {
+  if (methods.length > 0 && learned[0].methods.every(({ name }) => name !== "backoff-unweighted")) {
     const why = weights === "none" ? "There are no weights" : "No weighted threshold applied";
     notes.push(`${why}, so back-off and ARM use the same rules and differ only in how they match them.`);
   }
@@ -65,7 +86,7 @@ export async function evaluateCohort(
 }
 
 /** The share of the cohort's diagnoses whose code the model's predictor knows. */
-function shareKnown(model: FittedModel, { vocabulary, items }: Cohort): number {
+export function shareKnown(model: FittedModel, { vocabulary, items }: Cohort): number {
   const [fitted, given] = [model.coding, vocabulary.coding].map(({ system, group }) => `${system} by ${group}`);
   if (fitted !== given) {
     throw new SequelaError(`The model's codes are ${fitted}, and the cohort's ${given}. Pass the records instead.`);
@@ -93,16 +114,16 @@ export async function evaluateModel(
   });
   const testSet = testSetOf([{ test: cohort }], question, options);
   refuseTooFew(testSet, "Give more data.");
-  const methods = heldOutMethods(testSet, [methodsOfModel(model, question)]);
-  const comparison = await compareMethods(methods, testSet.cases, options);
+  const methods = options.for === undefined ? heldOutMethods(testSet, [methodsOfModel(model, question)]) : [];
+  const tested = { testSet, predictors: [model.predictor], vocabulary: cohort.vocabulary, question };
+  const { notes, ...comparison } = await measure(methods, tested, options);
   return {
     question,
     split: { by: "model", trainPatients: model.provenance.cohort.patients, testPatients: testSet.patients },
     weights: model.weights.mode,
     ...comparison,
     notes: [
-      ...calibrationCautions(comparison),
-      ...testSet.notes,
+      ...notes,
       `The model knows the codes of ${known}% of these diagnoses. A new disease that it does not know is a miss.`,
       "These figures are too good if the model was fitted to any of these patients.",
     ],

@@ -91,6 +91,45 @@ export interface Split {
   testPatients: number;
 }
 
+/** How well one disease's chances ranked and matched what happened. A figure that cannot be had is NaN. */
+export interface RiskMeasures {
+  auroc: number;
+  aurocLow: number;
+  aurocHigh: number;
+  /** The mean chance, and the share that got it. */
+  predicted: number;
+  observed: number;
+  brier: number;
+  /** Of the outcome's log-odds on the predicted ones: below 1, the chances are too extreme. */
+  calibrationSlope: number;
+  calibration: CalibrationPoint[];
+  /** True cases found for each history, less the false alarms at the threshold's odds; and that of acting on all. */
+  netBenefit: { threshold: number; value: number; ofAll: number }[];
+  /** Of the highest 1, 5 and 10% of the histories: how many they are, and how many got it. */
+  top: { share: number; size: number; events: number }[];
+}
+
+export interface RiskResult extends RiskMeasures {
+  /** Those free of the disease, and those after which it was recorded. */
+  histories: number;
+  events: number;
+  ageAndSex: RiskMeasures;
+}
+
+export interface OutcomeEvaluation extends RiskResult {
+  code: string;
+  name: string;
+  /** Only groups in which at least 11 patients got it. */
+  subgroups: (RiskResult & Pick<SubgroupResult, "by" | "group">)[];
+}
+
+/** In brief, for any disease that at least 11 of the test patients got. */
+export interface DiseaseAccuracy {
+  code: string;
+  auroc: number;
+  ageAndSexAuroc: number;
+}
+
 /** All the methods on the same held-out cases. Plain data, with nothing about any one patient. */
 export interface Evaluation {
   question: Question;
@@ -100,7 +139,12 @@ export interface Evaluation {
   histories: number;
   /** Those after which a new disease was recorded: the denominator of every hit rate. */
   cases: number;
+  /** Empty with `for`. A hit rate is NaN where its list is long enough for every disease, and so cannot miss. */
   methods: MethodResult[];
+  /** With `for`, or a few consequents. */
+  outcomes?: OutcomeEvaluation[];
+  /** In a model that was fitted with `evaluate`, from format 2 on. */
+  byDisease?: DiseaseAccuracy[];
   /** Empty where the weights did not change which rules were kept. */
   weightEffects: WeightEffect[];
   /** Sentences that qualify these results. Show them with it. */

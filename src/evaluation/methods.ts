@@ -64,6 +64,7 @@ export function methodsOfModel({ coding, predictor, rules }: FittedModel, { hori
 export interface LearnedMethods {
   methods: Method[];
   weights: ItemWeights["mode"];
+  predictor?: PredictorParts;
 }
 
 /** ARM, RAR and weighted back-off; then, where the weights chose the rules, the two controls. */
@@ -97,18 +98,20 @@ export async function learnRuleMethods(histories: Cohort, options: EvaluationOpt
   return { methods, weights: weights.result.mode };
 }
 
-/** Every method, learned from `train` alone: the baseline first, the controls last. */
+/** Every method, learned from `train` alone: the baseline first, the controls last. With `for`, just the predictor. */
 export async function learnMethods(
   train: Cohort,
   question: Question,
   options: EvaluationOptions & Task,
 ): Promise<LearnedMethods> {
-  const { methods, weights } = await learnRuleMethods(train, options);
   const fitted = await timed(() => trainPredictor(train, { ...options, onNotice: undefined }, [question]));
+  if (options.for !== undefined) return { methods: [], weights: "none", predictor: fitted.result };
+  const { methods, weights } = await learnRuleMethods(train, options);
   const [frequency, combined] = fittedMethods(train.vocabulary.coding, fitted.result);
   const [arm, rar, backoff, ...controls] = methods;
   return {
     methods: [frequency, arm, rar, backoff, { ...combined, learnSeconds: fitted.seconds }, ...controls],
     weights,
+    predictor: fitted.result,
   };
 }

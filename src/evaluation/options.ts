@@ -1,9 +1,10 @@
 import type { FollowUpOptions } from "../cohort/options.ts";
 import type { MiningOptions } from "../mining/options.ts";
 import { optionGroup, type Parsed } from "../options/declare.ts";
-import { DATE, fraction, SWITCH, wholeNumber } from "../options/values.ts";
+import { CODES, DATE, fraction, SWITCH, text, wholeNumber } from "../options/values.ts";
 import type { PredictorOptions } from "../prediction/options.ts";
 import { SequelaError } from "../support/errors.ts";
+import type { NameOption } from "../support/option-names.ts";
 import type { WeightOptions } from "../weights/options.ts";
 
 /** It applies only where no way of holding out is given. */
@@ -44,9 +45,18 @@ export const EVALUATION_OPTIONS = {
   timings: { ...SWITCH, help: "also keep each method's time, which differs from run to run" },
 };
 
+export const OUTCOME_OPTIONS = {
+  for: { ...CODES, help: "test the risk of each of these diseases, in place of the lists" },
+  casesOutput: {
+    ...text("<file>"),
+    help: (option: NameOption) => `with ${option("for")}, also write each tested chance and what happened`,
+  },
+};
+
 export type SplitOptions = Parsed<typeof SPLIT_OPTIONS>;
-export type EvaluationOptions = Parsed<typeof EVALUATION_OPTIONS> &
-  FollowUpOptions &
+export type EvaluationOptions = Parsed<typeof EVALUATION_OPTIONS & typeof OUTCOME_OPTIONS> & {
+  isForModel?: boolean;
+} & FollowUpOptions &
   MiningOptions &
   WeightOptions &
   PredictorOptions;

@@ -1,5 +1,6 @@
 import { type Table, tableOf } from "../output/table.ts";
 import { type Evaluation, LIST_LENGTHS, type MethodResult, type SubgroupResult } from "./evaluation.ts";
+import { outcomeTable } from "./outcome-tables.ts";
 
 interface Row {
   method: MethodResult;
@@ -8,7 +9,8 @@ interface Row {
 }
 
 /** One row for each method, then one for each method in each subgroup. */
-export function evaluationTable({ methods, cases }: Evaluation): Table {
+export function evaluationTable({ methods, cases, outcomes }: Evaluation): Table {
+  if (outcomes && methods.length === 0) return outcomeTable(outcomes);
   const rows: Row[] = [
     ...methods.map((method) => ({ method })),
     ...methods.flatMap((method) => method.subgroups.map((subgroup) => ({ method, subgroup }))),

@@ -41,7 +41,7 @@ export function testSetOf(
   const foldOf = new Map<PatientHistory, number>();
   for (const [fold, { test, firstTestDay }] of folds.entries()) {
     const sample = sampleOf(test, options, notes);
-    for (const each of testCases(sample, question)) {
+    for (const each of testCases(sample, question, options.maxTestVisits / folds.length)) {
       if (!isHeldOut(sample, each, question, firstTestDay)) continue;
       const { patient, history, outcome } = each;
       const allowed = outcome.filter((code) => !barred.has(code));

@@ -4,11 +4,12 @@ import { describeQuestion } from "../prediction/wording.ts";
 import type { Estimate } from "../statistics/normal.ts";
 import { withCommas } from "../support/wording.ts";
 import { type Evaluation, LIST_LENGTHS, type MethodResult } from "./evaluation.ts";
+import { outcomeSections } from "./outcome-tables.ts";
 import { describeSizes } from "./table.ts";
 import { describeSplit, inPoints, VERDICT_LENGTH, weightVerdict } from "./wording.ts";
 
 function percent(share: number | undefined): string {
-  return share === undefined ? "" : `${inPoints(share)}%`;
+  return share === undefined || Number.isNaN(share) ? "" : `${inPoints(share)}%`;
 }
 
 function withInterval({ value, low, high }: Estimate): string {
@@ -18,7 +19,7 @@ function withInterval({ value, low, high }: Estimate): string {
 const label = (method: MethodResult): string => method.label;
 
 export function hitRateTable({ methods }: Evaluation): Table {
-  const columns = LIST_LENGTHS.map((length) => [
+  const columns = LIST_LENGTHS.filter((length) => !Number.isNaN(methods[0].hitRate[length].value)).map((length) => [
     length === "any" ? "Whole list" : `Top ${length}`,
     (method: MethodResult) => withInterval(method.hitRate[length]),
   ]);
@@ -50,7 +51,8 @@ function costTable({ methods }: Evaluation): Table {
 }
 
 function subgroupTable({ methods }: Evaluation): Table {
-  const columns = methods[0].subgroups.map(({ by, group, cases }, i) => [
+  const subgroups = Number.isNaN(methods[0].hitRate[VERDICT_LENGTH].value) ? [] : methods[0].subgroups;
+  const columns = subgroups.map(({ by, group, cases }, i) => [
     `${by === "age" ? "age " : ""}${group}\n${withCommas(cases)}`,
     (method: MethodResult) => percent(method.subgroups[i].hitRate[VERDICT_LENGTH].value),
   ]);
@@ -63,15 +65,20 @@ function calibrationTable({ methods }: Evaluation): Table {
   return tableOf(["predicted", "observed"] as const, { " ": (side) => side, ...Object.fromEntries(columns) });
 }
 
-/** The whole comparison, for people. */
-export async function renderEvaluation(evaluation: Evaluation): Promise<string> {
-  const sections: [heading: string, table: Table][] = [
+function listSections(evaluation: Evaluation): [heading: string, table: Table][] {
+  if (evaluation.methods.length === 0) return [];
+  return [
     ["Hit rate: % of cases whose list held a true new disease (95% interval)", hitRateTable(evaluation)],
     ["Lists", listTable(evaluation)],
     ["Rules", costTable(evaluation)],
     [`Hit rate in the top ${VERDICT_LENGTH}, by sex and age`, subgroupTable(evaluation)],
     ["Calibration of the combined prediction, from its least to its most likely", calibrationTable(evaluation)],
   ];
+}
+
+/** The whole comparison, for people. */
+export async function renderEvaluation(evaluation: Evaluation): Promise<string> {
+  const sections = [...listSections(evaluation), ...(evaluation.outcomes ?? []).flatMap(outcomeSections)];
   const paragraphs = [
     `Predicting new diseases ${describeQuestion(evaluation.question)}.\n${describeSplit(evaluation)}`,
   ];

@@ -8,7 +8,16 @@ import { createHistoryResolver, type ResolvedHistory } from "./history.ts";
 import { answerFor, outwardPeriods } from "./periods.ts";
 import { highestBaselines, highestExcesses, highestScores } from "./ranking.ts";
 import { Scorer, type Term } from "./scorer.ts";
-import type { Answer, PredictingModel, Prediction, Predictor, PredictorParts, Reason, RuleReason } from "./types.ts";
+import type {
+  Answer,
+  PatientHistory,
+  PredictingModel,
+  Prediction,
+  Predictor,
+  PredictorParts,
+  Reason,
+  RuleReason,
+} from "./types.ts";
 import { describeGroup, describeQuestion } from "./wording.ts";
 
 /** Up to this many diseases are scored one by one sooner than all are at once. */
@@ -92,20 +101,43 @@ export function createPredictor(model: PredictingModel): Predictor {
     return reasons;
   }
 
+  const answeringFor = (answer: Answer): { scorer: BoundedScorer; meaning: string } =>
+    remembered(answering, answer, () => ({
+      scorer: boundedScorerOf(answer),
+      meaning: describeQuestion(answer.question),
+    }));
+
+  /** Sets the features to the patient's. */
+  function take(given: PatientHistory): { history: ResolvedHistory; band: number; sex: number } {
+    const history = resolve(given);
+    const band = parts.usesAge ? ageBand(history.age) : ANY_AGE;
+    const sex = parts.usesSex ? history.sex : UNKNOWN_SEX;
+    describe(history);
+    features.setPatient(band, sex);
+    return { history, band, sex };
+  }
+
   return {
+    score(given, diseases, horizon) {
+      const { scorer } = answeringFor(answerFor(parts, horizon));
+      const eligible = eligibleFor(take(given).history, {});
+      const usesRules = features.size > 0;
+      if (usesRules) scorer.prepare(diseases.length <= FEW_DISEASES ? diseases : undefined);
+      const baselines = diseases.map((disease) => (eligible[disease] ? scorer.baseline(disease) : Number.NaN));
+      return {
+        baselines,
+        scores: usesRules
+          ? diseases.map((disease) => (eligible[disease] ? scorer.score(disease) : Number.NaN))
+          : baselines,
+      };
+    },
+
     predict(given, options = {}) {
       const top = listLength(options);
       const answer = answerFor(parts, options.horizon);
-      const { scorer, meaning } = remembered(answering, answer, () => ({
-        scorer: boundedScorerOf(answer),
-        meaning: describeQuestion(answer.question),
-      }));
+      const { scorer, meaning } = answeringFor(answer);
       const only = options.for === undefined ? undefined : select(options.for);
-      const history = resolve(given);
-      const band = parts.usesAge ? ageBand(history.age) : ANY_AGE;
-      const sex = parts.usesSex ? history.sex : UNKNOWN_SEX;
-      describe(history);
-      features.setPatient(band, sex);
+      const { history, band, sex } = take(given);
 
       const notes = [...history.notes, ...notesOnPatient(history, parts)];
       if (parts.sparseGroups.includes(features.group)) {

@@ -3,7 +3,8 @@ import { nameOfSex } from "../codes/sexes.ts";
 import { ageOn, type Cohort, endDays, NO_DAY } from "../cohort/cohort.ts";
 import { timelinesOf } from "../cohort/timeline.ts";
 import { isoDate } from "../support/duration.ts";
-import { casesOf, withFairOrder } from "./cases.ts";
+import { seededRandom } from "../support/random.ts";
+import { type Case, casesOf, withFairOrder } from "./cases.ts";
 import type { HistoryVisit, PatientHistory, Question } from "./types.ts";
 
 /** Puts a cohort's records as the histories that a predictor is given. */
@@ -63,16 +64,22 @@ export interface TestCase {
 /**
  * Each step to a next visit, each stay given its main diagnosis, or each day from which a whole period could be followed.
  * A patient who died counts only if they could have been followed for that long too, or deaths would count for too much.
+ * Where a period's days would come to more than about `most`, they are drawn at random.
  */
-export function* testCases(source: Cohort, question: Question): Generator<TestCase> {
+export function* testCases(source: Cohort, question: Question, most = Number.POSITIVE_INFINITY): Generator<TestCase> {
   const cohort = withFairOrder(source, question);
   const reader = new HistoryReader(cohort, question.target === "period");
+  const isTested = ({ followedDays }: Case): boolean => followedDays === question.horizonDays;
+  const countDays = (): number =>
+    timelinesOf(cohort).reduce((sum, timeline) => sum + casesOf(cohort, timeline, question).filter(isTested).length, 0);
+  const share = question.horizonDays === undefined || !Number.isFinite(most) ? 1 : most / countDays();
+  const random = seededRandom(1);
   for (const timeline of timelinesOf(cohort)) {
     const { patient, visits, onsets } = timeline;
     const cases = casesOf(cohort, timeline, question);
     const printed = visits.map((visit) => reader.visitOf(visit));
-    for (const [i, { step, listed, known, reached, day, followedDays }] of cases.entries()) {
-      if (followedDays !== question.horizonDays || (day === undefined && cases[i - 1]?.step === step)) continue;
+    for (const [i, { step, listed, known, reached, day }] of cases.entries()) {
+      if (!isTested(cases[i]) || random() >= share || (day === undefined && cases[i - 1]?.step === step)) continue;
       const latest = { ...printed[step], codes: printed[step].codes.slice(0, listed) };
       yield {
         patient,

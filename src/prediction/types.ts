@@ -136,6 +136,12 @@ export type Predict<Entry = Prediction | RulePrediction> = (
 
 export interface Predictor {
   predict(history: PatientHistory, options?: PredictOptions): PredictionResult;
+  /** Just the log-odds of some diseases, by their numbers. Both are NaN for one that the patient has had or cannot get. */
+  score(
+    history: PatientHistory,
+    diseases: readonly number[],
+    horizon?: number,
+  ): { scores: number[]; baselines: number[] };
 }
 
 /** The rules A → B that have a coefficient of their own: A's run from `starts[A]` up to `starts[A + 1]`. */

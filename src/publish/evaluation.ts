@@ -112,7 +112,7 @@ function publishNote(note: string): string {
   );
 }
 
-export function publishEvaluation(evaluation: Evaluation): PublicEvaluation {
+export function publishEvaluation(evaluation: Evaluation, isPublished: (code: string) => boolean): PublicEvaluation {
   const { question, weights, cases, histories, split } = evaluation;
   const methods = evaluation.methods.map((method) => publishMethod(method, cases));
   return {
@@ -122,6 +122,13 @@ export function publishEvaluation(evaluation: Evaluation): PublicEvaluation {
     histories: roundCount(histories),
     cases: roundCount(cases),
     methods,
+    byDisease: evaluation.byDisease
+      ?.filter(({ code }) => isPublished(code))
+      .map(({ code, auroc, ageAndSexAuroc }) => ({
+        code,
+        auroc: toDigits(auroc),
+        ageAndSexAuroc: toDigits(ageAndSexAuroc),
+      })),
     weightEffects: evaluation.weightEffects.flatMap((effect) => publishEffect(effect, methods, cases)),
     notes: evaluation.notes.map(publishNote),
   };

@@ -11,7 +11,7 @@ export function publishCount(count: number, patients = count): Maskable {
 
 /** The share that the rounded counts give. */
 export function publishShare(part: number, whole: number): Maskable {
-  return part < SMALLEST_GROUP ? null : roundCount(part) / roundCount(whole);
+  return !(part >= SMALLEST_GROUP) ? null : roundCount(part) / roundCount(whole);
 }
 
 export function toDigits(value: number, digits = 2): number {

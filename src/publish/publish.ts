@@ -49,7 +49,7 @@ export function publishModel(model: Model): PublicModel {
     ruleOptions: { ...model.ruleOptions, minCount: Math.max(model.ruleOptions.minCount, SMALLEST_GROUP) },
     links,
     predictor: publishPredictor(model, diseases),
-    evaluation: model.evaluation && publishEvaluation(model.evaluation),
+    evaluation: model.evaluation && publishEvaluation(model.evaluation, isPublished),
     withheld: {
       diseases: cohort.codes - diseases.length,
       rules: ruleCount(model.rules) - ruleCount(rules),

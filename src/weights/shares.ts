@@ -110,3 +110,14 @@ export function listShares(vocabulary: Vocabulary, knowledge: Knowledge, diction
     unmatched: concepts.filter(({ items }) => items.length === 0).map(({ term }) => term),
   };
 }
+
+/** By item: 1 where the knowledge lists it as a complication of any of the `chosen` items, or of one of those complications. */
+export function knownComplications(vocabulary: Vocabulary, { diseases }: Knowledge, chosen: Uint8Array): Uint8Array {
+  const concepts = conceptsOf(diseases, (term) => term);
+  matchItems(concepts, vocabulary, []);
+  const following = (some: Concept[]): Concept[] => some.flatMap(({ complications = [] }) => complications);
+  const direct = following(concepts.filter(({ items }) => items.some((item) => chosen[item])));
+  const known = new Uint8Array(chosen.length);
+  for (const { items } of [...direct, ...following(direct)]) for (const item of items) known[item] = 1;
+  return known;
+}

@@ -110,7 +110,7 @@ it("never counts a disease that the patient already had", async () => {
 it("holds every method to the consequents that are allowed", async () => {
   const result = await evaluateCohort(cohort, { ...QUICK, consequent: "I10,I50,N18" });
   expect(Math.max(...result.methods.map((method) => method.meanListLength))).toBeLessThanOrEqual(3);
-  expect(named(result, "frequency").hitRate.any.value).toBe(1);
+  expect(named(result, "frequency").hitRate.any.value).toBeNaN();
 });
 
 it("tests a sample of a large test side, and says so", async () => {

@@ -26,9 +26,10 @@ function examplesOf(page: string): [program: string, args: string[]][] {
 const SHOWN: Record<string, RegExp> = {
   inspect: /patients"?:? +[\d,]{4,}/,
   mine: /\b[A-Z]\d\d\b.* → .*\d\.\d|\b[A-Z]\d\d\b.*\b[A-Z]\d\d\b.*\d\.\d/,
-  links: /E11.*N18/s,
+  links: /E11.*N18|t2dm.*kidney/s,
   predict: /N1[78].*\d%/,
-  evaluate: /Combined prediction +\d+\.\d/,
+  evaluate: /Combined prediction +\d+\.\d|history +0\.\d{3}/,
+  study: /Adjusted +\d/,
   comorbidity: /Charlson +\d\.\d/,
   weights: /[A-Z]\d\d .* 0\.[2468]/,
 };

@@ -3,6 +3,7 @@ import type { ListLength } from "../../src/evaluation/evaluation.ts";
 import { describeSplit, inPoints } from "../../src/evaluation/wording.ts";
 import { describeQuestion } from "../../src/prediction/wording.ts";
 import type { Maskable, PublicEvaluation, PublicMethod } from "../../src/publish/public-model.ts";
+import { ROUNDING } from "../../src/support/small-counts.ts";
 import { withCommas } from "../../src/support/wording.ts";
 import { type Bar, Bars } from "../parts/bars.tsx";
 import { Choice } from "../parts/controls.tsx";
@@ -11,7 +12,7 @@ import { Card, Notes, Table } from "../parts/layout.tsx";
 
 const LENGTHS: Record<Exclude<ListLength, "any">, string> = { 1: "1", 3: "3", 5: "5", 10: "10" };
 
-const LEFT_OUT = "A group too small to show is left out, and another with it, so that the total does not give it away.";
+const LEFT_OUT = "A group too small to show is left out.";
 
 function percent(share: Maskable | undefined): string {
   if (share === undefined) return "–";
@@ -55,7 +56,7 @@ function Subgroups({ methods, cases: allCases }: PublicEvaluation): ReactNode {
     percent(method.subgroups.find((group) => groupTitle(group) === title)?.hitRate[10]?.value ?? null);
   const casesBy = (by: string): number =>
     used.subgroups.reduce((sum, group) => sum + (group.by === by ? group.cases : 0), 0);
-  const isIncomplete = used.subgroups.some(({ by }) => casesBy(by) < allCases);
+  const isIncomplete = used.subgroups.some(({ by }) => casesBy(by) + ROUNDING * used.subgroups.length < allCases);
   return (
     <>
       <h3>Right within ten, by sex and age</h3>

@@ -43,6 +43,23 @@ function Reasons({ prediction, question }: { prediction: Prediction; question: Q
   );
 }
 
+const AUROC_MEANING =
+  "Among held-out patients: how often one who got this disease was given a higher chance than one who did not. 0.5 is a toss of a coin.";
+
+/** How well this disease was predicted for patients whom the model had not seen. */
+function Accuracy({ code }: { code: string }): ReactNode {
+  const tested = useExplorer().model.evaluation?.byDisease;
+  if (!tested) return undefined;
+  const own = tested.find((each) => each.code === code);
+  return (
+    <small className="accuracy" title={AUROC_MEANING}>
+      {own
+        ? `AUROC ${own.auroc.toFixed(2)}, against ${own.ageAndSexAuroc.toFixed(2)} by age and sex`
+        : "Too few cases to test its accuracy"}
+    </small>
+  );
+}
+
 export function Predictions({ predictions, question }: { predictions: Prediction[]; question: Question }): ReactNode {
   const most = Math.max(...predictions.flatMap(({ probability, baseline }) => [probability, baseline]));
   return (
@@ -62,7 +79,10 @@ export function Predictions({ predictions, question }: { predictions: Prediction
             <li key={code} data-code={code}>
               <details>
                 <summary>
-                  <DiseaseName disease={prediction} />
+                  <span>
+                    <DiseaseName disease={prediction} />
+                    <Accuracy code={code} />
+                  </span>
                   <span className="track" aria-hidden>
                     <i className="bar" style={spanning(0, probability / most)} />
                     <i className="bar muted" style={spanning(0, baseline / most)} />

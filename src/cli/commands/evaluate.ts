@@ -5,9 +5,15 @@ import { renderEvaluation } from "../../evaluation/text.ts";
 import { emit } from "../emit.ts";
 import { addFlags, addInputArgument } from "../flags.ts";
 import { addOutputFlags, isForPeople, type OutputOptions } from "../output.ts";
+import { refuseToOverwrite } from "../overwrite.ts";
 import { terminalTask } from "../terminal.ts";
 
-async function run(inputs: string[], { output, format, ...options }: EvaluateOptions & OutputOptions): Promise<void> {
+async function run(
+  inputs: string[],
+  { output, format, ...options }: EvaluateOptions & OutputOptions,
+  command: Command,
+): Promise<void> {
+  if (options.casesOutput !== undefined) refuseToOverwrite(options.casesOutput, command, "casesOutput");
   // What programs read is the same bytes each time, unless times are asked for.
   const evaluation = await evaluate(inputs, {
     timings: isForPeople({ output, format }),
