@@ -126,7 +126,7 @@ export function createHistoryResolver(
       const version = visit.version ?? (coding.system === "none" ? undefined : versionOfVisit(visit.codes));
       const items: number[] = [];
       for (const code of visit.codes) {
-        const found = itemsOf(code, visit.version ?? (isOfEitherVersion(code) ? version : undefined));
+        const found = itemsOf(code, visit.version ?? (version && isOfEitherVersion(code) ? version : undefined));
         if (found.length === 0) unknownCodes.add(code);
         for (const item of found.length > 0 ? found : [-1]) items.push(item);
       }

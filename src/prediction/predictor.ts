@@ -151,7 +151,14 @@ export function createPredictor(model: PredictingModel): Predictor {
       }
       const byExcess = options.rankBy === "excess";
       const rank = usesRules ? (byExcess ? highestExcesses : highestScores) : highestBaselines;
-      const listed = byExcess && !usesRules ? [] : rank(scorer, eligibleFor(history, options), top);
+      const eligible = eligibleFor(history, options);
+      // One disease needs no ranking.
+      const listed =
+        byExcess && !usesRules
+          ? []
+          : only?.length === 1 && !byExcess
+            ? only.filter((disease) => eligible[disease])
+            : rank(scorer, eligible, top);
 
       const explains = options.explain !== false;
       const terms = explains && usesRules ? scorer.own.terms(listed) : undefined;
