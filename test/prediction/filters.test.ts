@@ -52,7 +52,10 @@ describe.each([{ since: "2015" }, { minAge: 55 }, { indexDisease: "K21" }])("wit
     const expected = { histories: 2000, cases: withNewDisease };
     const model = await fit(cohort, { ...NEXT_VISIT, ...filter, evaluate: true, folds: 2 });
     expect(model.evaluation).toMatchObject(expected);
-    expect(await evaluate(cohort, { ...NEXT_VISIT, ...filter, folds: 2 })).toEqual(model.evaluation);
+    // Only a model keeps the accuracy of each disease, for its explorer.
+    const { byDisease, ...overall } = model.evaluation;
+    expect(byDisease.map(({ code }) => code)).toEqual(["N18"]);
+    expect(await evaluate(cohort, { ...NEXT_VISIT, ...filter, folds: 2 })).toEqual(overall);
     expect(await evaluate(cohort, { ...filter, model })).toMatchObject(expected);
   });
 });
