@@ -127,8 +127,10 @@ export class Session implements AsyncDisposable {
 
   /** The same connection through DuckDB's full interface, for appenders and typed results. */
   async connection(): Promise<DuckDBConnection> {
-    const { DuckDBConnection } = await import("@duckdb/node-api");
-    this.#wrapper ??= await this.use(async (connection) => new DuckDBConnection(connection));
+    const { DuckDBConnection, DuckDBInstance } = await import("@duckdb/node-api");
+    this.#opened ??= this.#open();
+    const { database } = await this.#opened;
+    this.#wrapper ??= await this.use(async (bare) => new DuckDBConnection(bare, new DuckDBInstance(database)));
     return this.#wrapper;
   }
 

@@ -59,7 +59,7 @@ export function firstRecordSteps(episodes: Episodes, withinDays?: number): Steps
     for (let episode = first, last = first; episode < end; episode++) {
       const fresh = diagnoses[episode] - (episode === first ? 0 : diagnoses[episode - 1]);
       if (!isIndex[episode] || fresh === 0) continue;
-      for (last = Math.max(last, episode); last + 1 < end && isWatched[last + 1] && isInTime(episode, last + 1); )
+      for (last = Math.max(last, episode); last + 1 < end && isWatched[last + 1] && isInTime(episode, last + 1);)
         last++;
       const key =
         stratumKey(episodes, patient, episode, diagnoses[episode]) | (newDiagnosesBand(fresh) << DETAIL.shift);

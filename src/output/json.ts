@@ -24,7 +24,7 @@ export async function* jsonChunks(tables: AsyncIterable<Table> | Iterable<Table>
   for await (const { columns, rowCount } of tables) {
     const keys = columns.map(({ name }, i) => `${i === 0 ? "{" : ","}${JSON.stringify(name)}:`);
     const encoders = columns.map(cellEncoder);
-    for (let row = 0; row < rowCount; ) {
+    for (let row = 0; row < rowCount;) {
       let chunk = "";
       for (const end = Math.min(rowCount, row + ROWS_A_CHUNK); row < end; row++) {
         chunk += separator;

@@ -107,7 +107,7 @@ function periodCases(cohort: Cohort, timeline: Timeline, horizonDays: number): C
     const end = Math.min(until[visit], next < visits.length ? days[visits[next]] : NO_DAY);
     const couldEnd = untilIfAlive[visit] === NO_DAY ? until[visit] : untilIfAlive[visit];
     for (let band = 0, day = from[visit]; day < end; band++) {
-      for (last = Math.max(last, next - 1); continues[last] && days[visits[last + 1]] <= day + horizonDays; ) last++;
+      for (last = Math.max(last, next - 1); continues[last] && days[visits[last + 1]] <= day + horizonDays;) last++;
       const each = caseAt(cohort, timeline, next - 1, last);
       each.earlier = knownBefore(timeline, first);
       each.day = day;

@@ -123,7 +123,7 @@ export class Scorer {
 
   private ruleOf(a: number, b: number): number {
     const { starts, consequents } = this.rules;
-    for (let low = starts[a], high = starts[a + 1]; low < high; ) {
+    for (let low = starts[a], high = starts[a + 1]; low < high;) {
       const middle = (low + high) >> 1;
       if (consequents[middle] === b) return middle;
       if (consequents[middle] < b) low = middle + 1;

@@ -71,7 +71,7 @@ class ThresholdSearch {
   async run(): Promise<ChosenThreshold> {
     let within: Probe | undefined;
     let exploded: number | undefined;
-    for (let next = this.rounded(this.first); ; ) {
+    for (let next = this.rounded(this.first); ;) {
       // An explosion may only mean that few itemsets make rules, so the last word goes to the full limits.
       const isLastTry = next === exploded;
       const probe = await this.probe(next, isLastTry ? this.miner.limits : this.limitsAfter(within));

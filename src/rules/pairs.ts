@@ -44,7 +44,7 @@ export async function minePairs(miner: Miner, thresholds: Thresholds): Promise<R
 
 /** The count of the commonest pair that the constraints allow, which no rule can exceed. */
 export async function highestPairCount(miner: Miner): Promise<number> {
-  for (let minCount = largest(miner.request.itemCounts) + 1; minCount > 1; ) {
+  for (let minCount = largest(miner.request.itemCounts) + 1; minCount > 1;) {
     minCount = Math.ceil(minCount / 8);
     const thresholds = { minCount, minWeightedCount: ZERO, minConfidence: ZERO };
     const pairs = await miner.search(thresholds, { weights: undefined, maxLength: 2 });

@@ -1,7 +1,7 @@
 /** The index of the first of the ascending values that is at least `value`. */
 function firstAtLeast(sorted: Float64Array, value: number): number {
   let low = 0;
-  for (let high = sorted.length - 1; low < high; ) {
+  for (let high = sorted.length - 1; low < high;) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < value) low = middle + 1;
     else high = middle;

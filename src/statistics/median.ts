@@ -1,6 +1,6 @@
 /** Reorders the run so that `rank` holds the value that sorting would put there, with none larger before it. */
 function select(values: Int32Array, start: number, end: number, rank: number): void {
-  for (let low = start, high = end - 1; low < high; ) {
+  for (let low = start, high = end - 1; low < high;) {
     const pivot = values[rank];
     let left = low;
     let right = high;

@@ -80,7 +80,7 @@ class Pool {
   take(day: number): number {
     const days = this.#days;
     let low = 0;
-    for (let high = days.length; low < high; ) {
+    for (let high = days.length; low < high;) {
       const middle = (low + high) >>> 1;
       if (days[middle] < day) low = middle + 1;
       else high = middle;

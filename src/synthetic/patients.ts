@@ -68,7 +68,7 @@ function cumulativeRates(age: number, sex: SyntheticPatient["sex"]): Float64Arra
 /** The index of the first running sum above `value`. */
 function firstAbove(sums: Float64Array, value: number): number {
   let low = 0;
-  for (let high = sums.length - 1; low < high; ) {
+  for (let high = sums.length - 1; low < high;) {
     const middle = (low + high) >> 1;
     if (sums[middle] > value) high = middle;
     else low = middle + 1;
@@ -203,7 +203,7 @@ function simulatePatient(random: Random, sex: SyntheticPatient["sex"], ratesByAg
   const yearsUntil = (rate: number): number => -Math.log(1 - random()) / rate;
   const lastDay = Math.min(LAST_DAY, firstDay + DAYS_A_YEAR * yearsUntil(DEPARTURES));
   const visits: SyntheticVisit[] = [];
-  for (let time = firstDay; time <= lastDay; ) {
+  for (let time = firstDay; time <= lastDay;) {
     const age = Math.min(OLDEST_AGE, Math.floor(firstAge + (time - firstDay) / DAYS_A_YEAR));
     const waits = Object.entries(life.hazards(age)).map(([cause, rate]) => ({ cause, years: yearsUntil(rate) }));
     const { cause, years } = waits.reduce((soonest, each) => (each.years < soonest.years ? each : soonest));

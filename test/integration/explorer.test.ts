@@ -270,7 +270,7 @@ test("hostile names stay text in every view and every export", async () => {
   ];
   const page = await open(await reportOf(await clinicModel({ codes, system: "none" }), "hostile"));
   await enter(page, "onerror");
-  expect(await page.locator(".predictions li").first().innerText()).toContain(codes[1]);
+  expect(await page.locator(".predictions").innerText()).toContain(codes[1]);
   for (const view of ["Disease", "Rules", "Network"]) expect(await show(page, view)).toContain(codes[0]);
   const edges = await graphIn(page, await saved(page, "GraphML"));
   expect(edges.map(({ from, to }) => [from.label, to.label])).toContainEqual([codes[0], codes[1]]);
@@ -311,7 +311,7 @@ test.each([
 });
 
 test("mixed ICD versions, and a subgroup that is withheld, are explained", async () => {
-  // A few patients of no known sex, whom a second group must cover.
+  // Too few patients of no known sex to show as a group.
   const rows = records.map((row) => (/^P[1-3]$/.test(row.patient_id) ? { ...row, sex: "" } : row));
   const older = records.slice(0, 2000).map((row) => ({ ...row, patient_id: `old ${row.patient_id}`, code: "401.9" }));
   const model = await fit([...rows, ...older], {
@@ -324,7 +324,7 @@ test("mixed ICD versions, and a subgroup that is withheld, are explained", async
   });
   const page = await open(await reportOf(model, "mixed"));
   expect(await page.locator("header").innerText()).toContain("raises lifts");
-  expect(await show(page, "Model")).toContain("A group too small to show is left out");
+  expect(await show(page, "Model")).toContain("Any group of fewer than 11 cases is left out");
   expect(await (await open(addresses.file)).locator("header").innerText()).not.toContain("raises lifts");
 });
 

@@ -17,7 +17,8 @@ describe.skipIf(!PUBLIC_DATA)("mining public data", () => {
 
   it("shows NHDS's best rules by name, and says how to get the rest", () => {
     const { stdout } = sequela(["mine", publicFile("nhds-2010/nhds2010.csv.gz")]);
-    expect(stdout).toMatch(/403 Hypertensive chronic kidney disease +585 Chronic kidney disease/);
+    expect(stdout).toMatch(/250 Diabetes mellitus +585 Chronic kidney disease/);
+    expect(stdout).not.toMatch(/403 Hypertensive chronic kidney disease +585/);
     expect(stdout).toMatch(/For all 9\d,\d{3}, add -o rules\.csv/);
     expect(stdout.split("\n").length).toBeLessThan(60);
   });

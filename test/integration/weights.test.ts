@@ -16,7 +16,7 @@ describe.skipIf(!PUBLIC_DATA)("weights of public data", () => {
   });
 
   test("both of MIMIC-IV's versions are covered", async () => {
-    const { weights: rows } = await weights(publicFile("mimic-iv-demo"));
+    const { weights: rows } = await weights(publicFile("mimic-iv-demo"), { convert: "none" });
     const heartFailure = rows.filter(({ code }) => code === "icd9:428" || code === "icd10:I50");
     expect(heartFailure.map(({ weight, source }) => [weight, source])).toEqual(Array(2).fill([0.8, "knowledge"]));
   });

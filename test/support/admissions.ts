@@ -99,7 +99,7 @@ export function simulateAdmissions(hospital: Hospital = {}) {
       ages.push(Math.floor(firstAge + time));
     }
 
-    for (let time = 0; time < end && death === NO_DAY; ) {
+    for (let time = 0; time < end && death === NO_DAY;) {
       const age = Math.floor(firstAge + time + 1e-9);
       const rate = rates[sex][Math.min(age, OLDEST)];
       const extra = raised.map((k) => (ratio - 1) * frailty * rate[k]);

@@ -3,7 +3,7 @@ import type { ListLength } from "../../src/evaluation/evaluation.ts";
 import { describeSplit, inPoints } from "../../src/evaluation/wording.ts";
 import { describeQuestion } from "../../src/prediction/wording.ts";
 import type { Maskable, PublicEvaluation, PublicMethod } from "../../src/publish/public-model.ts";
-import { ROUNDING } from "../../src/support/small-counts.ts";
+import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
 import { withCommas } from "../../src/support/wording.ts";
 import { type Bar, Bars } from "../parts/bars.tsx";
 import { Choice } from "../parts/controls.tsx";
@@ -12,7 +12,7 @@ import { Card, Notes, Table } from "../parts/layout.tsx";
 
 const LENGTHS: Record<Exclude<ListLength, "any">, string> = { 1: "1", 3: "3", 5: "5", 10: "10" };
 
-const LEFT_OUT = "A group too small to show is left out.";
+const LEFT_OUT = `Any group of fewer than ${SMALLEST_GROUP} cases is left out.`;
 
 function percent(share: Maskable | undefined): string {
   if (share === undefined) return "–";
@@ -49,14 +49,11 @@ export function HitRates({ evaluation }: { evaluation: PublicEvaluation }): Reac
 }
 
 /** Whether the prediction serves every group, beside the frequency that it has to beat. */
-function Subgroups({ methods, cases: allCases }: PublicEvaluation): ReactNode {
+function Subgroups({ methods }: PublicEvaluation): ReactNode {
   const [used, baseline] = ["combined", "frequency"].map((wanted) => methods.find(({ name }) => name === wanted));
   if (!used || !baseline || used.subgroups.length === 0) return undefined;
   const rateIn = (method: PublicMethod, title: string): string =>
     percent(method.subgroups.find((group) => groupTitle(group) === title)?.hitRate[10]?.value ?? null);
-  const casesBy = (by: string): number =>
-    used.subgroups.reduce((sum, group) => sum + (group.by === by ? group.cases : 0), 0);
-  const isIncomplete = used.subgroups.some(({ by }) => casesBy(by) + ROUNDING * used.subgroups.length < allCases);
   return (
     <>
       <h3>Right within ten, by sex and age</h3>
@@ -69,7 +66,7 @@ function Subgroups({ methods, cases: allCases }: PublicEvaluation): ReactNode {
           [baseline.label]: (group) => rateIn(baseline, groupTitle(group)),
         }}
       />
-      <Notes notes={isIncomplete ? [LEFT_OUT] : []} />
+      <Notes notes={[LEFT_OUT]} />
     </>
   );
 }

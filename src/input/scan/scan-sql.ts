@@ -3,7 +3,7 @@ import { bindings, type Session, sqlName } from "../../duckdb/session.ts";
 import type { Layout } from "../source/roles.ts";
 import type { SqlTable } from "../source/source.ts";
 import { BATCH_ROWS, type BatchSink, type Collector } from "./collector.ts";
-import { readTextVector } from "./duckdb-text.ts";
+import { piecesSql, readTextColumn } from "./duckdb-text.ts";
 import { foreseeReading } from "./memory-needs.ts";
 
 type Taker = (chunk: Bindings.DataChunk, connection: Bindings.Connection) => number;
@@ -17,7 +17,7 @@ function registerBatchFunction(connection: Bindings.Connection, take: (chunk: Bi
   const answer = new Int32Array(BATCH_ROWS).fill(-1);
   const definition = duckdb.create_scalar_function();
   duckdb.scalar_function_set_name(definition, name);
-  duckdb.scalar_function_set_varargs(definition, duckdb.create_logical_type(duckdb.Type.VARCHAR));
+  duckdb.scalar_function_set_varargs(definition, duckdb.create_logical_type(duckdb.Type.ANY));
   duckdb.scalar_function_set_return_type(definition, duckdb.create_logical_type(duckdb.Type.INTEGER));
   duckdb.scalar_function_set_volatile(definition);
   duckdb.scalar_function_set_special_handling(definition);
@@ -33,7 +33,7 @@ function registerBatchFunction(connection: Bindings.Connection, take: (chunk: Bi
 function takeChunk(duckdb: typeof Bindings, chunk: Bindings.DataChunk, { fields, addBatch }: BatchSink): number {
   const rows = duckdb.data_chunk_get_size(chunk);
   for (const [index, field] of fields.entries()) {
-    readTextVector(duckdb, duckdb.data_chunk_get_vector(chunk, index), rows, field);
+    readTextColumn(duckdb, chunk, 2 * index, field);
   }
   return addBatch(rows);
 }
@@ -75,7 +75,9 @@ export async function scanSql(session: Session, table: SqlTable, layout: Layout,
   try {
     const order = await session.use(async (connection) => {
       const name = registerBatchFunction(connection, (chunk) => take?.(chunk, connection) ?? -1);
-      const columns = sink.fields.map(({ column }) => `${sqlName(column)}::VARCHAR`);
+      const columns = sink.fields
+        .map(({ column }) => `${sqlName(column)}::VARCHAR`)
+        .flatMap((text) => [text, piecesSql(text)]);
       const query = `SELECT batch FROM (SELECT ${name}(${columns}) AS batch FROM ${table.sql}) WHERE batch >= 0`;
       return integersOf(duckdb, await duckdb.query(connection, query));
     });

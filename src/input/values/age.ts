@@ -40,7 +40,7 @@ const unitOf = (text: string): number => (text.trim() === "" ? 1 : (parseAgeUnit
 /** "67 years", "3岁2月" or "1y 6m". NaN if it is not spelled so. */
 function sumOfParts(text: string): number {
   let years = 0;
-  for (PART.lastIndex = 0; PART.lastIndex < text.length; ) {
+  for (PART.lastIndex = 0; PART.lastIndex < text.length;) {
     const part = PART.exec(text);
     if (!part) return Number.NaN;
     years += amountOf(part[1]) * unitOf(part[2]);

@@ -12,7 +12,7 @@ function addRows(rows: Int32Array, from: number, to: number, depth: number): voi
   let twos = 0;
   let fours = 0;
   for (let plane = 3; plane < depth; plane++) planes[plane] = 0;
-  for (let i = from; i < to; ) {
+  for (let i = from; i < to;) {
     let eights = 0;
     for (let half = 0; half < 2; half++) {
       const a = rows[i++];
@@ -58,7 +58,7 @@ export function countRows(
   for (let plane = 31 - Math.clz32(leastCount | 1); plane < depth; plane++) large |= planes[plane];
   for (let bit = 0; bit < bits; bit++) counts[first + bit] = 0;
   let isReached = false;
-  for (let left = ((large << (32 - bits)) >>> (32 - bits)) | 0; left !== 0; ) {
+  for (let left = ((large << (32 - bits)) >>> (32 - bits)) | 0; left !== 0;) {
     const bit = 31 - Math.clz32(left);
     let count = 0;
     for (let plane = 0; plane < depth; plane++) count |= ((planes[plane] >> bit) & 1) << plane;

@@ -97,7 +97,7 @@ export async function trainMember(training: TrainingSet, member: number, task: T
   // A period's rules move by their evidence, which must not come from those who calibrate them.
   if (examples.question.target === "period")
     learner.useRules(await recountedRules(examples, training.rules, trained, task));
-  for (let step = 0; step < steps; ) {
+  for (let step = 0; step < steps;) {
     const order = shuffledIndexes(trained.length, random);
     for (let i = 0; i < order.length && step < steps; i++) {
       if (random() >= chanceOf(examples, trained[order[i]])) continue;

@@ -45,7 +45,7 @@ function collectRows(blocks: RowBlock[], { layout, columns, values }: BasketJob)
   let rows = 0;
   for (const { cells } of blocks.sort(inInputOrder)) {
     const view = new DataView(cells.buffer, cells.byteOffset, cells.length);
-    for (let start = 0; start < cells.length; ) {
+    for (let start = 0; start < cells.length;) {
       for (const fields of fieldsByPlace) {
         const end = lineEnd(cells, start);
         for (const { ids, dictionary } of fields)
