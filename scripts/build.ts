@@ -35,7 +35,7 @@ function licencesOf({ inputs }: Metafile): string {
 
 async function buildExplorer(): Promise<void> {
   const { metafile } = await build({
-    entryPoints: { explorer: "web/main.tsx" },
+    entryPoints: { explorer: "web/main.tsx", app: "web/app/main.tsx" },
     outdir: "dist",
     bundle: true,
     minify: true,

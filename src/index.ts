@@ -28,6 +28,7 @@ export { type HospitalOptions, syntheticRecords, writeSyntheticHospital } from "
 export type { DiseaseWeight, WeightsOptions, WeightsResult } from "./api/weights.ts";
 export { weights } from "./api/weights.ts";
 export { writeTable } from "./api/write-table.ts";
+export { type OpenOptions, open } from "./app/open.ts";
 export type { Kind } from "./codes/kinds.ts";
 export type { CodeList } from "./codes/ranges.ts";
 export type { Cohort } from "./cohort/cohort.ts";

@@ -13,7 +13,9 @@ const FLOW = [
   ...["input", "cleaning", "warehouse", "synthetic", "links", "weights", "mining", "rules", "comorbidity", "study"].map(
     (folder) => `src/${folder}`,
   ),
-  ...["prediction", "evaluation", "model", "publish", "spark", "server", "api", "cli"].map((folder) => `src/${folder}`),
+  ...["prediction", "evaluation", "model", "publish", "spark", "server", "api", "app", "cli"].map(
+    (folder) => `src/${folder}`,
+  ),
   "src",
   "web",
 ];

@@ -1,31 +1,24 @@
 import { createRoot } from "react-dom/client";
-import { receiveTables } from "../src/codes/shipped-tables.ts";
-import { unpack } from "../src/model/pack.ts";
-import type { PublicModel } from "../src/publish/public-model.ts";
-import type { PageData } from "../src/publish/report.ts";
 import { Empty } from "./parts/layout.tsx";
-import { App } from "./shell/app.tsx";
 import { ExplorerContext, explorerOf } from "./shell/explorer.ts";
+import { EXPLORER_VIEWS, Shell } from "./shell/shell.tsx";
 import "./styles/index.css";
 
-async function embeddedModel(): Promise<PublicModel> {
+async function embeddedData(): Promise<Blob> {
   const text = atob(document.getElementById("model")?.textContent ?? "");
   const zipped = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) zipped[i] = text.charCodeAt(i);
-  const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { tables, ...model } = unpack(new Uint8Array(await new Response(stream).arrayBuffer())) as PageData;
-  receiveTables(tables);
-  return model;
+  return new Blob([zipped]);
 }
 
 const root = createRoot(document.getElementById("explorer") as HTMLElement);
-embeddedModel()
+embeddedData()
   .then(explorerOf)
   .then(
     (explorer) =>
       root.render(
         <ExplorerContext value={explorer}>
-          <App />
+          <Shell views={EXPLORER_VIEWS} />
         </ExplorerContext>,
       ),
     () =>

@@ -25,9 +25,11 @@ import type { Question } from "../prediction/types.ts";
 import { mineCohort } from "../rules/mine-cohort.ts";
 import { RuleCounter } from "../rules/recount.ts";
 import { withoutUnusedCodes } from "../rules/rule-set.ts";
+import { isoDate } from "../support/duration.ts";
 import { SequelaError } from "../support/errors.ts";
 import { worded } from "../support/option-names.ts";
 import { packageVersion } from "../support/package-files.ts";
+import { extent } from "../support/typed-arrays.ts";
 import { listed } from "../support/wording.ts";
 import { WEIGHT_OPTIONS } from "../weights/options.ts";
 import { resolveWeights } from "../weights/resolve.ts";
@@ -127,6 +129,8 @@ export async function fit(input: CohortInput, given?: FitOptions): Promise<Model
       sequelaVersion: packageVersion(),
       options: recordedOptions(FIT_OPTIONS, options.given),
       cohort: summaryWithout(cohort, excluded),
+      fittedOn: new Date().toISOString().slice(0, 10),
+      period: extent(cohort.days, (day) => isoDate(Math.floor(day)).slice(0, 7)),
       hasPatientIds: !histories.vocabulary.unattributedNames,
       synthetic: options.synthetic,
     },

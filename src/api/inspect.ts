@@ -15,6 +15,7 @@ import { parseOptions } from "../options/parse.ts";
 import { text } from "../options/values.ts";
 import type { NameOption } from "../support/option-names.ts";
 import { checkWritable, writeAtomically } from "../support/temporary.ts";
+import { extent } from "../support/typed-arrays.ts";
 
 export const INSPECT_OPTIONS = {
   ...READ_OPTIONS,
@@ -63,15 +64,6 @@ function describeTable({ name, columns, layout }: { name: string; columns: strin
   return { name, roles: Object.fromEntries(roles), unused: unusedColumns({ columns, layout }) };
 }
 
-function extent<T>(values: ArrayLike<number> | undefined, print: (value: number) => T): [T, T] | undefined {
-  let [lowest, highest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (let i = 0; values && i < values.length; i++) {
-    if (values[i] < lowest) lowest = values[i];
-    if (values[i] > highest) highest = values[i];
-  }
-  return lowest <= highest ? [print(lowest), print(highest)] : undefined;
-}
-
 function countSexes(sexes: Uint8Array): Inspection["sexes"] {
   const [female, male] = [FEMALE, MALE].map((sex) => sexes.reduce((count, each) => count + +(each === sex), 0));
   return { female, male, unknown: sexes.length - female - male };
@@ -87,7 +79,7 @@ function commonest(cohort: Cohort): Inspection["commonest"] {
 
 /** The options that were given, and for a table that stands alone the column of each role. */
 function settingsOf(tables: Reading["tables"], given: ReadOptions): ReadOptions {
-  const { settings, threads, memoryLimit, ...stored } = pick(READ_OPTIONS, given);
+  const { settings, threads, memoryLimit, onTable, ...stored } = pick(READ_OPTIONS, given);
   const [{ layout, plan }] = tables;
   if (tables.length > 1 || !plan) return stored;
   const bySlot = DIAGNOSIS_ROLES.filter((role) => columnsOfRole(layout, role).length > 0).map((role) => [

@@ -6,6 +6,7 @@ import { clearProgress, notify } from "./terminal.ts";
 
 /** Only the command that is run gets loaded, since start-up is most of a small job. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+  open: () => import("./commands/open.ts"),
   demo: () => import("./commands/demo.ts"),
   inspect: () => import("./commands/inspect.ts"),
   mine: () => import("./commands/mine.ts"),

@@ -62,10 +62,11 @@ async function layOut(
   source: Source,
   context: SourceContext,
   relabel: (text: string) => string,
+  show: <Table extends DiagnosisTable>(table: Table) => Promise<Table>,
 ): Promise<LaidOutSource> {
   const tables: LaidOutSource["tables"] = [];
   for (const given of source.tables) {
-    const table = given.layout ? given : await planTable(given, context);
+    const table = await show(given.layout ? given : await planTable(await show(given), context));
     const { layout } = table;
     if (!layout) throw columnNotFound(table.name, await sampleOf(table, context.session));
     tables.push({ ...table, name: relabel(table.name), layout });
@@ -109,7 +110,7 @@ export async function readSource<T>(
   const repairs = new Map<string, Repairs>();
   const relabel = (text: string): string =>
     [...labels].reduce((told, [copy, label]) => told.replaceAll(copy, label), text);
-  const said = new Set<string>();
+  const [said, shown] = [new Set<string>(), new Set<string>()];
   const relabelled =
     (wording: Wording): Wording =>
     (option) =>
@@ -125,13 +126,20 @@ export async function readSource<T>(
   for (;;) {
     const session = stack.use(new Session({ ...options, ...task }));
     const files = new OpenFiles(session, options, repairs);
+    shown.clear();
+    async function show<Table extends DiagnosisTable>(table: Table): Promise<Table> {
+      const { name, columns, layout } = table;
+      options.onTable?.({ name, columns, layout, rows: shown.has(name) ? [] : (await sampleOf(table, session)).rows });
+      shown.add(name);
+      return table;
+    }
     const context: SourceContext = {
       ...{ session, task, map, stratum, table, skipBadRows, dateOrder, dateOrigin, indicators, codeSystem },
-      openTable: (path, name) => files.open(path, name ?? path),
+      openTable: (path, name) => files.open(path, name ?? path).then(show),
       checkRows: () => files.checkRows(),
     };
     try {
-      const value = await read(await layOut(await open(context), context, relabel), context);
+      const value = await read(await layOut(await open(context), context, relabel, show), context);
       const kept = stack.move();
       return { value, [Symbol.asyncDispose]: () => kept.disposeAsync() };
     } catch (thrown) {

@@ -29,6 +29,9 @@ export interface Provenance {
   /** The options that were given and bear on the result, by their names in the library. A file or table is "(given)". */
   options: Record<string, string | number | boolean | string[] | number[]>;
   cohort: CohortSummary;
+  /** The day of fitting, and the first and last month of the records. A model of format 1 tells neither. */
+  fittedOn?: string;
+  period?: [string, string];
   /** Whether the records said whose each visit was. A model of format 1 does not tell. */
   hasPatientIds?: boolean;
   /** Whether the records came from Sequela's own generator. */

@@ -15,7 +15,7 @@ import { DEFAULT_TOP, type ListOptions, type PredictingModel } from "./types.ts"
 const YEARS_AHEAD = 5;
 
 export type ListingModel = Pick<PredictingModel, "coding"> &
-  Partial<Pick<PredictingModel, "diseases" | "links" | "predictor">>;
+  Partial<Pick<PredictingModel, "diseases" | "links" | "predictor" | "provenance">>;
 
 export function listLength({ top = DEFAULT_TOP }: ListOptions): number {
   return top;

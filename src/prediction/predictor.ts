@@ -6,6 +6,7 @@ import { createEligibility, createSelector, listLength, namesFor } from "./eligi
 import { ANY_AGE, ageBand, Features } from "./features.ts";
 import { createHistoryResolver, type ResolvedHistory } from "./history.ts";
 import { answerFor, outwardPeriods } from "./periods.ts";
+import { createPopulationNote } from "./population.ts";
 import { highestBaselines, highestExcesses, highestScores } from "./ranking.ts";
 import { Scorer, type Term } from "./scorer.ts";
 import type {
@@ -50,6 +51,7 @@ export function createPredictor(model: PredictingModel): Predictor {
   const names = namesFor(codes, model);
   const resolve = createHistoryResolver(codes, model.coding, parts.versions !== undefined);
   const eligibleFor = createEligibility(codes, model);
+  const noteOnPopulation = createPopulationNote(codes, model);
   const features = new Features(codes.length, parts);
   const select = createSelector(codes, model);
   const scorers = new Map<Answer, Scorer>();
@@ -139,7 +141,7 @@ export function createPredictor(model: PredictingModel): Predictor {
       const only = options.for === undefined ? undefined : select(options.for);
       const { history, band, sex } = take(given);
 
-      const notes = [...history.notes, ...notesOnPatient(history, parts)];
+      const notes = [...noteOnPopulation(history), ...history.notes, ...notesOnPatient(history, parts)];
       if (parts.sparseGroups.includes(features.group)) {
         const people = describeGroup(band, sex).replace(/^all /, "");
         notes.push(`The model learned from few or no ${people}, so the figures may not hold for them.`);

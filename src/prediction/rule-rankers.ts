@@ -2,6 +2,7 @@ import { keepsVersionsApart } from "../codes/vocabulary.ts";
 import { consequentStart, type RuleSet } from "../rules/rule-set.ts";
 import { createEligibility, type ListingModel, listLength, namesFor } from "./eligibility.ts";
 import { createHistoryResolver } from "./history.ts";
+import { createPopulationNote } from "./population.ts";
 import { backOffMatcher, withinHistoryMatcher } from "./rule-matchers.ts";
 import type { Predict, RulePrediction } from "./types.ts";
 
@@ -31,6 +32,7 @@ export function createRuleRanker(model: RuleModel, matching: keyof typeof MATCHE
   const names = namesFor(codes, model);
   const resolve = createHistoryResolver(codes, coding, keepsVersionsApart(coding));
   const eligibleFor = createEligibility(codes, model);
+  const noteOnPopulation = createPopulationNote(codes, model);
   const confidences = new Float64Array(counts.length).map((_, rule) => counts[rule] / rules.antecedentCounts[rule]);
   const byStrength = (a: number, b: number): number => confidences[b] - confidences[a] || counts[b] - counts[a];
   const sizeOf = (rule: number): number => starts[rule + 1] - starts[rule];
@@ -85,7 +87,7 @@ export function createRuleRanker(model: RuleModel, matching: keyof typeof MATCHE
         .map(predictionOf),
       unknownCodes: history.unknownCodes,
       meaning: MEANING,
-      notes: list.length > 0 ? history.notes : [NO_MATCH[matching], ...history.notes],
+      notes: [...(list.length > 0 ? [] : [NO_MATCH[matching]]), ...noteOnPopulation(history), ...history.notes],
     };
   };
 }

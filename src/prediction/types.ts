@@ -126,6 +126,8 @@ export interface PredictingModel {
   diseases: readonly { code: string; name: string }[];
   links: { links: readonly { from: string; to: string }[]; unavailable?: string };
   predictor: PredictorParts;
+  /** Its filters say whom it is for. */
+  provenance?: { options: object };
 }
 
 /** The one shape of a method that is ready to list a patient's likely new diseases. */

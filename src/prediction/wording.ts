@@ -3,7 +3,7 @@ import { probabilityOf } from "../statistics/logistic.ts";
 import { describePeriod } from "../support/duration.ts";
 import { counted, firstFew, withCommas } from "../support/wording.ts";
 import { AGE_CUTS, ANY_AGE } from "./features.ts";
-import type { Prediction, Question, Reason } from "./types.ts";
+import type { HistoryReason, Prediction, Question, Reason, Target } from "./types.ts";
 
 /** Completes "the chance of a new diagnosis …". */
 export function describeQuestion({ target, horizonDays }: Question): string {
@@ -40,6 +40,14 @@ function describeEffect(contribution: number): string {
   return `${contribution > 0 ? "raises" : "lowers"} the odds ${formatFactor(contribution)}`;
 }
 
+/** The baseline is an average over short and long records, and this term is how such a record stands against it. */
+function describeRecord({ diseases, contribution }: HistoryReason, target: Target): string {
+  const visits = target === "period" ? " and visits this recent and frequent" : "";
+  const record = `Apart from the diseases themselves, a record with ${counted(diseases, "diagnosis", "diagnoses")}${visits}`;
+  if (Math.abs(contribution) < Math.log(1.05)) return `${record} carries the usual risk.`;
+  return `${record} carries ${contribution > 0 ? "more" : "less"} risk than the average patient's (odds ${formatFactor(contribution)}).`;
+}
+
 /** One sentence, the same in the terminal, the explorer and a card. */
 export function describeReason(reason: Reason, { target, horizonDays }: Question): string {
   const effect = describeEffect(reason.contribution);
@@ -56,7 +64,7 @@ export function describeReason(reason: Reason, { target, horizonDays }: Question
     case "pooled":
       return `${reason.codes.length > 1 ? "The pooled term for " : ""}${firstFew(reason.codes, 5)} ${effect}; too few patients to show a count.`;
     case "history":
-      return `Having ${counted(reason.diseases, "diagnosis", "diagnoses")} on record, whichever they are${target === "period" ? ", with visits as recent and frequent as these," : ","} ${effect}.`;
+      return describeRecord(reason, target);
     case "period":
       return `Keeping the risk in line with that of the model's other periods ${effect}.`;
     case "baseline":

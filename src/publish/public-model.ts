@@ -84,6 +84,12 @@ export interface PublicModel extends Pick<Model, "coding" | "weights" | "rules" 
   links: PublicLinks;
   evaluation?: PublicEvaluation;
   withheld: Withheld;
+  /** By disease, its other names. `withTerms` adds them. */
+  terms?: readonly string[];
+  /** Set by the service, where its file was replaced by one that could not be loaded. */
+  isStale?: boolean;
+  /** Set by the app alone, which shows users their own data and so skips the gate. */
+  isExact?: boolean;
 }
 
 export const ROUNDING_NOTE = `For privacy, counts are rounded to the nearest ${ROUNDING}, and shares and ratios follow from the rounded counts.`;

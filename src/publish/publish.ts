@@ -31,7 +31,7 @@ function publishCohort({ rows, patients, visits, codes, excluded }: CohortSummar
  * to the model stays private until it is handled here.
  */
 export function publishModel(model: Model): PublicModel {
-  const { sequelaVersion, options, cohort, synthetic } = model.provenance;
+  const { sequelaVersion, options, cohort, synthetic, fittedOn, period } = model.provenance;
   const diseases = publishDiseases(model);
   const codes = new Set(diseases.map(({ code }) => code));
   const isPublished = (code: string): boolean => codes.has(code);
@@ -39,7 +39,14 @@ export function publishModel(model: Model): PublicModel {
   const links = publishLinks(model.links, isPublished);
   const lostText = !tellsPatientsApart(model) && model.coding.system === "none" && model.diseases.length > 0;
   return {
-    provenance: { sequelaVersion, options: publishOptions(options), cohort: publishCohort(cohort), synthetic },
+    provenance: {
+      sequelaVersion,
+      options: publishOptions(options),
+      cohort: publishCohort(cohort),
+      synthetic,
+      fittedOn,
+      period: cohort.patients < SMALLEST_GROUP ? undefined : period,
+    },
     coding: publishCoding(model.coding, [...codes]),
     diseases,
     profiles: publishProfiles(model, isPublished),

@@ -9,6 +9,7 @@ import type { Coding } from "../codes/vocabulary.ts";
 import { pack } from "../model/pack.ts";
 import { packageFile } from "../support/package-files.ts";
 import type { PublicModel } from "./public-model.ts";
+import { withTerms } from "./search/terms.ts";
 
 export interface ExplorerPage {
   html: string;
@@ -24,21 +25,24 @@ function tablesFor(coding: Coding): CodeTables {
   return { ...tablesForItems(coding), ...packTables(["sex", "age", "course", "family", "notes"], ICD_VERSIONS) };
 }
 
+/** What a page unpacks. */
+export function pageData(model: PublicModel): Promise<Buffer> {
+  return promisify(gzip)(
+    pack({ ...withTerms(model), tables: tablesFor(model.coding) } satisfies PageData),
+    COMPRESSION,
+  );
+}
+
 /** Higher levels take three times as long, to save a twentieth. */
 const COMPRESSION = { level: 3 };
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'%3E%3Ccircle cx='4' cy='4' r='3' fill='%230b6670'/%3E%3C/svg%3E";
 
-/**
- * The explorer as one page that holds its script and its model, and may load nothing else. No text of the model's is
- * written into the markup: it all travels as base64.
- */
-export async function renderExplorer(model: PublicModel): Promise<ExplorerPage> {
-  const [script, style, data] = await Promise.all([
-    readFile(packageFile("dist/explorer.js"), "utf8"),
-    readFile(packageFile("dist/explorer.css"), "utf8"),
-    promisify(gzip)(pack({ ...model, tables: tablesFor(model.coding) } satisfies PageData), COMPRESSION),
-  ]);
+/** One page that holds the built script and style of this name, and may load only what `allowed` adds. */
+export async function renderPage(name: string, body: string, allowed: string[] = []): Promise<ExplorerPage> {
+  const [script, style] = await Promise.all(
+    ["js", "css"].map((ending) => readFile(packageFile(`dist/${name}.${ending}`), "utf8")),
+  );
   const contentSecurityPolicy = [
     "default-src 'none'",
     `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`,
@@ -47,6 +51,7 @@ export async function renderExplorer(model: PublicModel): Promise<ExplorerPage> 
     "img-src data:",
     "base-uri 'none'",
     "form-action 'none'",
+    ...allowed,
   ].join("; ");
   const html = `<!doctype html>
 <html lang="en">
@@ -59,11 +64,19 @@ export async function renderExplorer(model: PublicModel): Promise<ExplorerPage> 
 <style>${style}</style>
 </head>
 <body>
-<div id="explorer"><p class="opening">Opening the report… If this stays, JavaScript is turned off or the file is incomplete.</p></div>
-<script id="model" type="text/plain">${data.toString("base64")}</script>
+${body}
 <script>${script}</script>
 </body>
 </html>
 `;
   return { html, contentSecurityPolicy };
+}
+
+/** The explorer as one page. No text of the model's is written into the markup: it all travels as base64. */
+export async function renderExplorer(model: PublicModel): Promise<ExplorerPage> {
+  return renderPage(
+    "explorer",
+    `<div id="explorer"><p class="opening">Opening the report… If this stays, JavaScript is turned off or the file is incomplete.</p></div>
+<script id="model" type="text/plain">${(await pageData(model)).toString("base64")}</script>`,
+  );
 }

@@ -9,7 +9,7 @@ export const VISITS_ONLY =
   "Fit it again to show the others that do.";
 
 /** The wanted rules among `diseases`, with each item numbered by its place among them. */
-function rulesAmong(rules: RuleSet, diseases: readonly Disease[], isWanted: (rule: number) => boolean): RuleSet {
+export function rulesAmong(rules: RuleSet, diseases: readonly Disease[], isWanted: (rule: number) => boolean): RuleSet {
   const { starts, items } = rules;
   const places = new Map(diseases.map(({ code }, place) => [code, place]));
   const renumbered = Int32Array.from(rules.codes, (code) => places.get(code) ?? -1);

@@ -18,7 +18,10 @@ import { addGet } from "./endpoint.ts";
 import { faultReport, requestLog } from "./log.ts";
 import type { ModelSource } from "./model-source.ts";
 import type { ServeOptions } from "./options.ts";
+import { isPageRequest, refusalPage } from "./refusal-page.ts";
 import type { Settings } from "./settings.ts";
+
+const SIGN_IN = "Signing in failed. Reload this page, and give the token as the password. Any user name will do.";
 
 function addHealth(app: App, source: ModelSource): void {
   addGet(app, {
@@ -37,7 +40,7 @@ function addHealth(app: App, source: ModelSource): void {
 
 function addExplorer(app: App, source: ModelSource): void {
   app.get("/", async (call) => {
-    const { bytes, contentSecurityPolicy } = await source.current.page();
+    const { bytes, contentSecurityPolicy } = await source.current.page(source.isStale);
     return call.body(bytes, 200, {
       "Content-Type": "text/html; charset=utf-8",
       "Content-Security-Policy": contentSecurityPolicy,
@@ -89,7 +92,9 @@ export async function createApp(source: ModelSource, settings: Settings, options
     if (error instanceof HTTPException) {
       if (error.status === 401) call.header("WWW-Authenticate", challengeFor(call, settings));
       const wording = error instanceof Refusal ? error.wording : error.message;
-      return call.json({ error: worded(wording, options.nameOption ?? asProperties) }, error.status);
+      const message = worded(wording, options.nameOption ?? asProperties);
+      if (isPageRequest(call)) return call.html(refusalPage(error.status === 401 ? SIGN_IN : message), error.status);
+      return call.json({ error: message }, error.status);
     }
     // A caller that hung up in the middle of its request is no fault of the service.
     if (!call.env.incoming.errored) options.onNotice?.(faultReport(call, error));

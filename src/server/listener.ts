@@ -51,8 +51,10 @@ export async function listen(
   answer: RequestListener,
   { host, port }: Settings,
   options: ServeOptions,
+  { takesUploads = false } = {},
 ): Promise<Listener> {
   const server = await serverFor(options, answer);
+  if (takesUploads) server.requestTimeout = 0;
   server.maxConnections = MOST_CONNECTIONS;
   await once(server.listen(port, host), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     throw new SequelaError((option) =>

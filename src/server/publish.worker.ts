@@ -1,5 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { loadModel } from "../model/file.ts";
 import { publishModel } from "../publish/publish.ts";
+import { withTerms } from "../publish/search/terms.ts";
 
-parentPort?.postMessage(publishModel(await loadModel(workerData)));
+parentPort?.postMessage(withTerms(publishModel(await loadModel(workerData))));

@@ -4,6 +4,7 @@ import type { Predict, Prediction } from "../prediction/types.ts";
 import { describeWithheld, type PublicModel } from "../publish/public-model.ts";
 import { createLinkFinder, type LinkFinder } from "../publish/search/link-query.ts";
 import { createRuleFinder, type RuleFinder } from "../publish/search/rule-query.ts";
+import { withTerms } from "../publish/search/terms.ts";
 import { ruleCount } from "../rules/rule-set.ts";
 import { counted } from "../support/wording.ts";
 import type { KnownCodes } from "./cds/history.ts";
@@ -26,21 +27,22 @@ export interface ServedModel {
   knownCodes: KnownCodes;
   findRules: RuleFinder;
   findLinks: LinkFinder;
-  /** Made when first asked for. */
-  page(): Promise<Page>;
+  /** Made when first asked for. A stale one says that a newer model could not be loaded. */
+  page(isStale: boolean): Promise<Page>;
 }
 
-async function pageOf(model: PublicModel): Promise<Page> {
+async function pageOf(model: PublicModel, isStale: boolean): Promise<Page> {
   const { renderExplorer } = await import("../publish/report.ts");
-  const { html, contentSecurityPolicy } = await renderExplorer(model);
+  const { html, contentSecurityPolicy } = await renderExplorer({ ...model, isStale });
   return { bytes: new TextEncoder().encode(html), contentSecurityPolicy };
 }
 
-export function servedModelOf(model: PublicModel): ServedModel {
+export function servedModelOf(published: PublicModel): ServedModel {
+  const model = withTerms(published);
   const { coding, diseases, rules, links, withheld } = model;
   const sizes = [counted(diseases.length, "disease"), counted(ruleCount(rules), "rule")].join(", ");
   const namesByCode = new Map(diseases.map(({ code, name }) => [code, name]));
-  let page: Promise<Page> | undefined;
+  const pages = new Map<boolean, Promise<Page>>();
   return {
     model,
     description: `The model offers ${sizes} and ${counted(links.links.length, "link")}. ${describeWithheld(withheld)}`,
@@ -50,6 +52,6 @@ export function servedModelOf(model: PublicModel): ServedModel {
     knownCodes: { coding, resolve: createResolver({ codes: model.predictor.codes, coding }) },
     findRules: createRuleFinder(model),
     findLinks: createLinkFinder(model),
-    page: () => (page ??= pageOf(model)),
+    page: (isStale) => pages.getOrInsertComputed(isStale, () => pageOf(model, isStale)),
   };
 }

@@ -43,7 +43,9 @@ export const asFlags: NameOption = (option) => {
       if (typeof value === "boolean" || value === undefined) return value ? asFlags(key) : [];
       const pairs = (record: object): string[] =>
         Object.entries(record).map(([name, each]) => (isRecord(each) ? `${name}:${pairs(each)}` : `${name}=${each}`));
-      const texts = isRecord(value) ? pairs(value) : [String(value)];
+      // An entry such as t2dm=E11,250 has commas of its own, and so needs a flag of its own.
+      const areEntries = Array.isArray(value) && value.some((each) => String(each).includes("="));
+      const texts = isRecord(value) ? pairs(value) : areEntries ? value.map(String) : [String(value)];
       return texts.map((text) => `${asFlags(key)} ${shellWord(text)}`);
     })
     .join(" ");

@@ -83,3 +83,13 @@ export function runsHolding(starts: Int32Array, keys: Int32Array, keyCount: numb
   }
   return counts;
 }
+
+/** The lowest and highest value, as printed. NaN is passed over. */
+export function extent<T>(values: ArrayLike<number> | undefined, print: (value: number) => T): [T, T] | undefined {
+  let [lowest, highest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (let i = 0; values && i < values.length; i++) {
+    if (values[i] < lowest) lowest = values[i];
+    if (values[i] > highest) highest = values[i];
+  }
+  return lowest <= highest ? [print(lowest), print(highest)] : undefined;
+}

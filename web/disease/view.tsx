@@ -1,44 +1,52 @@
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { notesOnLinks } from "../../src/links/wording.ts";
-import { describeWithheld, type PublicDisease } from "../../src/publish/public-model.ts";
+import type { PublicDisease, PublicModel } from "../../src/publish/public-model.ts";
+import { asTyped } from "../../src/publish/search/typed-list.ts";
+import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
 import { counted } from "../../src/support/wording.ts";
 import { type Association, associationOfLink, pairsOf } from "../parts/associations.ts";
 import { ChapterDot, DiseaseLink, DiseaseName } from "../parts/disease-name.tsx";
 import { DiseasePicker } from "../parts/disease-picker.tsx";
-import { Forest } from "../parts/forest.tsx";
-import { formatCount, formatShare, formatWeight } from "../parts/format.ts";
+import { endOfScale, Forest } from "../parts/forest.tsx";
+import { formatCount, formatShare } from "../parts/format.ts";
 import { Card, Empty, Notes } from "../parts/layout.tsx";
 import { describeFiltered, describeLeftOut } from "../parts/left-out.ts";
 import { describeAdjustments, describeLackOfLinks, PAIRS_ARE_CRUDE } from "../parts/link-wording.ts";
 import { useAddress } from "../shell/address.ts";
-import { useExplorer } from "../shell/explorer.ts";
+import { AdditionsContext, useExplorer } from "../shell/explorer.ts";
 import { Profiles } from "./profiles.tsx";
 
 const COMMONEST = 30;
 
 function Commonest(): ReactNode {
-  const { model, search } = useExplorer();
-  const found = search("", { limit: COMMONEST, diseasesOnly: useAddress().diseasesOnly });
-  if (found.length === 0) return <Empty title="No diseases to show">{describeWithheld(model.withheld)}</Empty>;
+  const { model, reader } = useExplorer();
+  const { diseasesOnly } = useAddress();
+  const all = reader.suggest("").map(({ disease }) => model.diseases[disease]);
+  const found = all.filter(({ isDisease }) => isDisease || !diseasesOnly).slice(0, COMMONEST);
+  if (found.length === 0)
+    return (
+      <Empty title="No diseases to show">
+        {describeFiltered(all.length, "item") ||
+          `No code has ${SMALLEST_GROUP} patients. ${describeLeftOut(model, "code")}`}
+      </Empty>
+    );
   return (
     <Card title="The commonest" about="By the number of patients who ever had each.">
       <ul className="commonest">
-        {found
-          .map((index) => model.diseases[index])
-          .map((disease) => (
-            <li key={disease.code}>
-              <ChapterDot chapter={disease.chapter} />
-              <DiseaseLink disease={disease} />
-              <small>{formatCount(disease.patients)}</small>
-            </li>
-          ))}
+        {found.map((disease) => (
+          <li key={disease.code}>
+            <ChapterDot chapter={disease.chapter} />
+            <DiseaseLink disease={disease} />
+            <small>{formatCount(disease.patients)}</small>
+          </li>
+        ))}
       </ul>
     </Card>
   );
 }
 
 function Summary({ disease }: { disease: PublicDisease }): ReactNode {
-  const { provenance, weights } = useExplorer().model;
+  const { provenance } = useExplorer().model;
   const everyone = provenance.cohort.patients ?? Number.NaN;
   const { linkTo } = useAddress();
   const { code, chapter, patients } = disease;
@@ -54,12 +62,34 @@ function Summary({ disease }: { disease: PublicDisease }): ReactNode {
           </span>
         )}
         <span>{`${counted(patients, "patient")}, ${formatShare(patients / everyone)} of all`}</span>
-        {weights.mode !== "none" && <span>Weight {formatWeight(disease.weight)}</span>}
-        <a href={linkTo("network", { search: code })}>Its network</a>
-        <a href={linkTo("rules", { search: code })}>Its rules</a>
+        <a href={linkTo("network", { search: asTyped(code) })}>Its network</a>
+        <a href={linkTo("rules", { search: asTyped(code) })}>Its rules</a>
       </p>
     </div>
   );
+}
+
+/** Under this many patients, a link would need a quarter of them as cases. */
+const FEW_PATIENTS = 4 * SMALLEST_GROUP;
+
+const describeRarity = ({ patients }: PublicDisease): string => `Only ${counted(patients, "patient")} had it.`;
+
+function whyNoLink(model: PublicModel, disease: PublicDisease): string {
+  const opening = disease.patients < FEW_PATIENTS ? describeRarity(disease) : "No link was established here.";
+  return `${opening} ${describeLeftOut(model, "link")} That does not show that there is none.`;
+}
+
+function whyNoPair(model: PublicModel, disease: PublicDisease): string {
+  const { starts, items, counts } = model.rules;
+  const item = model.diseases.indexOf(disease);
+  const isPair = (_: number, rule: number): boolean =>
+    starts[rule + 1] - starts[rule] === 2 && items.subarray(starts[rule], starts[rule + 1]).includes(item);
+  const opening = counts.some(isPair)
+    ? "The rules that pair it with another disease could all be chance."
+    : disease.patients < Math.max(FEW_PATIENTS, model.ruleOptions.minCount)
+      ? describeRarity(disease)
+      : "No pair with it reaches the thresholds.";
+  return `${opening} ${describeLeftOut(model, "rule")}`;
 }
 
 function Associations({ disease }: { disease: PublicDisease }): ReactNode {
@@ -72,21 +102,29 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
     links.links.filter((link) => link[end] === disease.code).map((link) => associationOfLink(explorer, link));
   const otherOf = ({ from, to }: Association): PublicDisease => (from === disease ? to : from);
 
-  function forestOf(all: Association[], whyNone: string): ReactNode {
+  const isShown = (each: Association): boolean => !diseasesOnly || otherOf(each).isDisease;
+  const most = endOfScale([...pairs, ...linksAt("to"), ...linksAt("from")].filter(isShown));
+
+  function forestOf(name: string, all: Association[], whyNone: typeof whyNoLink): ReactNode {
     const associations = all
-      .filter((each) => !diseasesOnly || otherOf(each).isDisease)
+      .filter(isShown)
       .toSorted((a, b) => Number(a.kind !== "clinical") - Number(b.kind !== "clinical"));
     const filtered = describeFiltered(all.length - associations.length, "association");
-    if (associations.length === 0) return <Empty title="None to show">{filtered || whyNone}</Empty>;
+    if (associations.length === 0)
+      return <Empty title="None to show">{filtered || whyNone(explorer.model, disease)}</Empty>;
     return (
       <>
-        <Forest associations={associations} labelOf={(each) => <DiseaseLink disease={otherOf(each)} />} />
+        <Forest
+          name={`${name} ${disease.code}`}
+          most={most}
+          associations={associations}
+          labelOf={(each) => <DiseaseLink disease={otherOf(each)} />}
+        />
         {filtered && <Notes notes={[filtered]} />}
       </>
     );
   }
 
-  const noLink = `No link was established here. ${describeLeftOut(explorer.model, "link")} That does not show that there is none.`;
   const adjusted = describeAdjustments(links);
   return (
     <>
@@ -99,18 +137,15 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
         {links.links.length > 0 && (
           <>
             <Card title="What leads to it" about={`Patients with these went on to get it more often. ${adjusted}`}>
-              {forestOf(linksAt("to"), noLink)}
+              {forestOf("to", linksAt("to"), whyNoLink)}
             </Card>
             <Card title="What follows it" about={`Patients with it went on to get these more often. ${adjusted}`}>
-              {forestOf(linksAt("from"), noLink)}
+              {forestOf("from", linksAt("from"), whyNoLink)}
             </Card>
           </>
         )}
         <Card title="What goes with it" about={`Recorded together, in any order. ${PAIRS_ARE_CRUDE}`}>
-          {forestOf(
-            pairs,
-            `No rule of this model pairs it with another disease more often than chance would. ${describeLeftOut(explorer.model, "rule")}`,
-          )}
+          {forestOf("with", pairs, whyNoPair)}
         </Card>
         {profiles.length > 0 && <Profiles disease={disease} />}
       </div>
@@ -123,6 +158,7 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
 export function DiseaseView(): ReactNode {
   const { diseaseOf, model } = useExplorer();
   const { settings, linkTo } = useAddress();
+  const { besideDisease } = use(AdditionsContext);
   const disease = diseaseOf.get(settings.code);
   return (
     <>
@@ -142,6 +178,7 @@ export function DiseaseView(): ReactNode {
           This model shows no disease “{settings.code}”. {describeLeftOut(model, "code")}
         </p>
       )}
+      {disease && besideDisease?.(disease)}
       {disease ? <Associations key={disease.code} disease={disease} /> : <Commonest />}
     </>
   );

@@ -35,7 +35,6 @@ function plotOf({ plot, line, dot }: Library, points: ReturnType<typeof pointsOf
     width,
     height: HEIGHT,
     ...MARGINS,
-    ariaLabel: "Stated chances against the share that came true",
     x: { ...axis, label: "Stated chance" },
     y: { ...axis, label: "Came true" },
     color: { type: "identity" },
@@ -68,7 +67,7 @@ export function Calibration({ evaluation }: { evaluation: PublicEvaluation }): R
       ) : (
         <>
           <Choice label="Compare with" choices={RIVALS} value={rival} onChange={setRival} />
-          <LaterPlot draw={draw} height={HEIGHT} />
+          <LaterPlot label="Stated chances against the share that came true" draw={draw} height={HEIGHT} />
           <p className="legend">
             {(["combined", rival] as const).map((name) => (
               <span key={name}>

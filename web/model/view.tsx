@@ -1,27 +1,25 @@
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { describeCoding } from "../../src/codes/vocabulary.ts";
 import { notesOnLinks } from "../../src/links/wording.ts";
 import { describeWithheld } from "../../src/publish/public-model.ts";
 import { ruleCount, ruleSizes } from "../../src/rules/rule-set.ts";
 import { SMALLEST_GROUP } from "../../src/support/small-counts.ts";
-import { counted, withCommas } from "../../src/support/wording.ts";
+import { withCommas } from "../../src/support/wording.ts";
 import { Bars } from "../parts/bars.tsx";
-import { capitalised, formatCount, formatShare } from "../parts/format.ts";
+import { capitalised, formatCount } from "../parts/format.ts";
 import { Card, Empty, Figures, Notes, Table } from "../parts/layout.tsx";
-import { useExplorer } from "../shell/explorer.ts";
+import { describeThresholds } from "../parts/left-out.ts";
+import { AdditionsContext, useExplorer } from "../shell/explorer.ts";
 import { HitRates, MethodDetails } from "./accuracy.tsx";
 import { Calibration } from "./calibration.tsx";
+import { Origin } from "./origin.tsx";
 import { Weights } from "./weights.tsx";
 
 function Records(): ReactNode {
-  const { provenance, coding, withheld, links, predictor } = useExplorer().model;
+  const { provenance, coding, withheld, links, predictor, isExact } = useExplorer().model;
   const excluded = Object.entries(provenance.cohort.excluded);
-  const options = Object.entries(provenance.options).map(([name, value]) => `${name} ${value}`);
   return (
-    <Card
-      title="Records and exclusions"
-      about={`Diagnoses are ${describeCoding(coding)}. Fitted by Sequela ${provenance.sequelaVersion} with ${options.join("; ") || "the default options"}.`}
-    >
+    <Card title="Records and exclusions" about={`Diagnoses are ${describeCoding(coding)}.`}>
       {excluded.length > 0 ? (
         <Table
           rows={excluded}
@@ -35,7 +33,9 @@ function Records(): ReactNode {
       )}
       <Notes
         notes={[
-          describeWithheld(withheld),
+          isExact
+            ? `A code of fewer than ${SMALLEST_GROUP} patients is not kept, unless a rule holds it.`
+            : describeWithheld(withheld),
           ...(links.unavailable ? [links.unavailable] : notesOnLinks(links)),
           ...(predictor.cautions ?? []),
         ]}
@@ -46,19 +46,13 @@ function Records(): ReactNode {
 
 function RuleSizes(): ReactNode {
   const { rules, ruleOptions } = useExplorer().model;
-  const { basket, minCount, minWeightedCount, minConfidence, automatic } = ruleOptions;
-  const limits = [
-    counted(minCount, basket),
-    ...(minWeightedCount > 0 ? [`a weighted count of ${withCommas(minWeightedCount)}`] : []),
-    `a confidence of ${formatShare(minConfidence)}`,
-  ];
   const bars = ruleSizes(rules).flatMap((value, size) =>
     value > 0 ? { label: `${size} diseases`, value, figure: withCommas(value) } : [],
   );
   return (
     <Card
       title="Rules by size"
-      about={`Each has at least ${limits.join(" and ")}.${automatic ? " Sequela chose the counts." : ""}`}
+      about={`Each has ${describeThresholds(ruleOptions)}.${ruleOptions.automatic ? " Sequela chose the counts." : ""}`}
     >
       {bars.length > 0 ? <Bars bars={bars} /> : <Empty title="No rules" />}
     </Card>
@@ -67,6 +61,7 @@ function RuleSizes(): ReactNode {
 
 export function ModelView(): ReactNode {
   const { provenance, rules, links, evaluation } = useExplorer().model;
+  const { belowModel } = use(AdditionsContext);
   const { patients, visits, rows, codes } = provenance.cohort;
   return (
     <>
@@ -83,6 +78,8 @@ export function ModelView(): ReactNode {
           Links: withCommas(links.links.length),
         }}
       />
+      {belowModel}
+      <Origin />
       {evaluation ? (
         <>
           <div className="columns">

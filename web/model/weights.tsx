@@ -59,7 +59,7 @@ export function Weights(): ReactNode {
   return (
     <Card
       title="Weights"
-      about="Rules about a heavier disease, such as a frequent complication of others, are kept at lower counts. Weights change no count, ratio or chance."
+      about="A disease that often complicates others gets a higher weight, so that rules about it are kept even when they are rarer. Weights are no measure of severity, and change no count, ratio or chance."
     >
       <Table
         rows={classesOf(diseases)}

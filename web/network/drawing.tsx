@@ -3,16 +3,12 @@ import type { PublicDisease } from "../../src/publish/public-model.ts";
 import { chapterColour } from "../parts/disease-name.tsx";
 import { formatRatio, titleOf } from "../parts/format.ts";
 import { useAddress } from "../shell/address.ts";
-import { useExplorer } from "../shell/explorer.ts";
-import { BOX } from "./geometry.ts";
 import { LABEL_FONT } from "./labels.ts";
-import type { Picture } from "./picture.ts";
+import { LINE_HEIGHT, type Picture } from "./picture.ts";
 
 const [INK, SOFT_INK] = ["#17262e", "#566872"];
-const LINE_HEIGHT = 14;
 const FADED = 0.18;
 const ARROWHEAD = "M2 0L-9 5.5V-5.5z";
-const CORNER = { x: -BOX.width / 2, y: -BOX.height / 2, rx: 8 };
 
 /** Takes the colour of the disease that it comes from. */
 function Line({ association, points, thickness }: Picture["lines"][number]): ReactNode {
@@ -30,20 +26,22 @@ function Line({ association, points, thickness }: Picture["lines"][number]): Rea
         fill="none"
         stroke={colour}
         strokeWidth={thickness}
+        strokeDasharray={link?.onset === "same-stay" ? "7 4" : undefined}
       />
       {link && <path d={ARROWHEAD} fill={colour} transform={`translate(${tip.x} ${tip.y}) rotate(${degrees})`} />}
     </>
   );
 }
 
-function Box({ disease, at, lines }: Picture["nodes"][number]): ReactNode {
+function Label({ disease, at, lines, box }: Picture["nodes"][number] & Pick<Picture, "box">): ReactNode {
+  const shape = { ...box, x: -box.width / 2, y: -box.height / 2, rx: 8 };
   const colour = chapterColour(disease.chapter);
   return (
     <g transform={`translate(${at.x} ${at.y})`}>
       <title>{titleOf(disease)}</title>
       {/* A line that has to pass behind shows faintly, so that it does not seem to start here. */}
-      <rect {...CORNER} {...BOX} fill="#fff" fillOpacity={0.8} />
-      <rect {...CORNER} {...BOX} fill={colour} fillOpacity={0.13} stroke={colour} strokeWidth={1.5} />
+      <rect {...shape} fill="#fff" fillOpacity={0.8} />
+      <rect {...shape} fill={colour} fillOpacity={0.13} stroke={colour} strokeWidth={1.5} />
       {[...lines.entries()].map(([row, line]) => (
         <text key={row} y={(row - (lines.length - 1) / 2) * LINE_HEIGHT + 4} textAnchor="middle">
           {line}
@@ -54,23 +52,29 @@ function Box({ disease, at, lines }: Picture["nodes"][number]): ReactNode {
 }
 
 /** Styled by attributes alone, so that it looks the same when it is saved. */
-export function Drawing({ picture, ref }: { picture: Picture; ref: Ref<SVGSVGElement> }): ReactNode {
-  const { size, nodes, lines, legend } = picture;
-  const { synthetic } = useExplorer().model.provenance;
+export function Drawing({
+  picture,
+  zoom,
+  ref,
+}: {
+  picture: Picture;
+  zoom: number;
+  ref: Ref<SVGSVGElement>;
+}): ReactNode {
+  const { size, box, nodes, lines, legend, caption, captionTop } = picture;
   const { linkTo } = useAddress();
   const [pointedAt, setPointedAt] = useState<PublicDisease>();
   const near = lines.filter(({ association: { from, to } }) => from === pointedAt || to === pointedAt);
   const isFaded = (disease: PublicDisease): boolean =>
     near.length > 0 && !near.some(({ association: { from, to } }) => from === disease || to === disease);
-  const meaning = lines[0].association.link
-    ? "An arrow points to the later disease; the thicker, the higher the risk ratio."
-    : "A line joins diseases recorded together; the thicker, the higher the odds ratio.";
   return (
     <svg
       ref={ref}
       aria-label="Network of diseases"
       width={size.x}
       height={size.y}
+      viewBox={`0 0 ${size.x} ${size.y}`}
+      style={{ width: Math.floor(zoom * size.x), height: "auto" }}
       fontFamily={LABEL_FONT.family}
       fontSize={LABEL_FONT.size}
       fill={INK}
@@ -91,7 +95,7 @@ export function Drawing({ picture, ref }: { picture: Picture; ref: Ref<SVGSVGEle
           onBlur={() => setPointedAt(undefined)}
         >
           <g opacity={isFaded(node.disease) ? FADED : 1}>
-            <Box {...node} />
+            <Label {...node} box={box} />
           </g>
         </a>
       ))}
@@ -103,9 +107,11 @@ export function Drawing({ picture, ref }: { picture: Picture; ref: Ref<SVGSVGEle
           </text>
         </g>
       ))}
-      <text x={20} y={size.y - 16} fill={SOFT_INK}>
-        {meaning} {synthetic && "Synthetic data."}
-      </text>
+      {[...caption.entries()].map(([row, line]) => (
+        <text key={row} x={20} y={captionTop + row * LINE_HEIGHT} fill={SOFT_INK}>
+          {line}
+        </text>
+      ))}
     </svg>
   );
 }

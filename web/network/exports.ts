@@ -7,6 +7,16 @@ const PIXELS_A_POINT = 2;
 
 type Attributes<Owner> = Record<string, [type: string, of: (owner: Owner) => string | number | null | undefined]>;
 
+interface Origin {
+  filter: string;
+  isSynthetic: boolean;
+}
+
+const GRAPH_ATTRIBUTES: Attributes<Origin> = {
+  filter: ["string", ({ filter }) => filter],
+  synthetic: ["boolean", ({ isSynthetic }) => String(isSynthetic)],
+};
+
 const NODE_ATTRIBUTES: Attributes<PublicDisease> = {
   code: ["string", ({ code }) => code],
   label: ["string", ({ code, name }) => name || code],
@@ -25,6 +35,8 @@ function edgeAttributes(ratioName: string): Attributes<Association> {
     baseline_risk: ["double", ({ link }) => link?.baselineRisk ?? undefined],
     risk_days: ["int", ({ link }) => link?.riskDays],
     median_days: ["double", ({ link }) => link?.medianDays],
+    direction: ["string", ({ link }) => link?.direction],
+    kind: ["string", ({ kind }) => kind],
     onset: ["string", ({ link }) => link?.onset],
   };
 }
@@ -46,15 +58,20 @@ function appendData<Owner>(parent: Element, attributes: Attributes<Owner>, owner
 }
 
 /** For Gephi, Cytoscape, igraph or NetworkX. */
-export function graphmlOf(associations: readonly Association[]): Blob {
+export function graphmlOf(associations: readonly Association[], origin: Origin): Blob {
   const isDirected = associations[0].link !== undefined;
-  const attributes = { node: NODE_ATTRIBUTES, edge: edgeAttributes(isDirected ? "risk_ratio" : "odds_ratio") };
+  const attributes = {
+    graph: GRAPH_ATTRIBUTES,
+    node: NODE_ATTRIBUTES,
+    edge: edgeAttributes(isDirected ? "risk_ratio" : "odds_ratio"),
+  };
   const root = document.implementation.createDocument(GRAPHML, "graphml").documentElement;
   for (const [owner, each] of Object.entries(attributes)) {
     for (const [id, [type]] of Object.entries(each))
       append(root, "key", { id, for: owner, "attr.name": id, "attr.type": type });
   }
   const graph = append(root, "graph", { edgedefault: isDirected ? "directed" : "undirected" });
+  appendData(graph, attributes.graph, origin);
   const ids = new Map(diseasesIn(associations).map((disease, node) => [disease, `n${node}`]));
   for (const [disease, id] of ids) appendData(append(graph, "node", { id }), attributes.node, disease);
   for (const association of associations) {
@@ -65,7 +82,12 @@ export function graphmlOf(associations: readonly Association[]): Blob {
   return new Blob(['<?xml version="1.0" encoding="UTF-8"?>\n', xml], { type: "application/graphml+xml" });
 }
 
-const markupOf = (drawing: SVGSVGElement): string => forXml(new XMLSerializer().serializeToString(drawing));
+/** At its own size, whatever the zoom. */
+function markupOf(drawing: SVGSVGElement): string {
+  const copy = drawing.cloneNode(true) as SVGSVGElement;
+  copy.removeAttribute("style");
+  return forXml(new XMLSerializer().serializeToString(copy));
+}
 
 export function svgOf(drawing: SVGSVGElement): Blob {
   return new Blob([markupOf(drawing)], { type: "image/svg+xml" });

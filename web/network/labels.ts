@@ -15,17 +15,15 @@ function widthOf(letter: string): number {
 
 export const textWidth = (text: string): number => [...text].reduce((sum, letter) => sum + widthOf(letter), 0);
 
-/** Breaks text between words or, where one fills a line, within it. What does not fit is cut with an ellipsis. */
-export function wrapped(text: string, width: number, mostLines: number): string[] {
+/** Breaks text between words or, where one fills a line, within it. */
+export function wrapped(text: string, width: number): string[] {
   const lines: string[] = [];
   let rest = [...text.trim()];
-  while (rest.length > 0 && lines.length < mostLines) {
+  while (rest.length > 0) {
     let end = 1;
     for (let used = widthOf(rest[0]); end < rest.length && used + widthOf(rest[end]) <= width; end++)
       used += widthOf(rest[end]);
-    const isCut = end < rest.length;
-    if (isCut && lines.length === mostLines - 1) return [...lines, `${rest.slice(0, end - 2).join("")}…`];
-    if (isCut && rest.lastIndexOf(" ", end) > 0) end = rest.lastIndexOf(" ", end);
+    if (end < rest.length && rest.lastIndexOf(" ", end) > 0) end = rest.lastIndexOf(" ", end);
     lines.push(rest.slice(0, end).join(""));
     rest = rest.slice(rest[end] === " " ? end + 1 : end);
   }

@@ -1,8 +1,8 @@
 import { seededRandom } from "../../src/support/random.ts";
-import { BOX, crossesBox, distance, type Point } from "./geometry.ts";
+import { type Box, crossesBox, distance, type Point } from "./geometry.ts";
 
 /** Boxes stand in staggered rows of cells, so that no two labels ever overlap, however dense the links. */
-const CELL = { width: BOX.width + 40, height: BOX.height + 34 };
+const cellFor = ({ width, height }: Box): Box => ({ width: width + 40, height: height + 34 });
 const LEAST_COLUMNS = 4;
 /** Cells beyond those that hold a box, to leave room for lines: for each node, and for each edge of the busiest. */
 const SPARE_CELLS = { aNode: 0.4, anEdge: 1.3 };
@@ -15,14 +15,14 @@ const NOBODY = -1;
 
 export type Edge = readonly [from: number, to: number];
 
-function gridFor(wanted: number, width: number): Point[] {
-  const fitting = Math.max(LEAST_COLUMNS, Math.floor(width / CELL.width));
+function gridFor(wanted: number, width: number, cell: Box): Point[] {
+  const fitting = Math.max(LEAST_COLUMNS, Math.floor(width / cell.width));
   const columns = Math.min(fitting, Math.ceil(Math.sqrt(wanted)) + 1);
   const cells: Point[] = [];
   for (let row = 0; cells.length < wanted; row++) {
     const indent = row % 2;
     for (let column = 0; column < columns - indent; column++) {
-      cells.push({ x: (column + 0.5 + indent / 2) * CELL.width, y: (row + 0.5) * CELL.height });
+      cells.push({ x: (column + 0.5 + indent / 2) * cell.width, y: (row + 0.5) * cell.height });
     }
   }
   return cells;
@@ -37,10 +37,12 @@ class Placement {
   private readonly lines: { cost: number; through: number[] }[];
   private readonly edgesOf: Edge[][];
   private readonly cells: Point[];
+  private readonly box: Box;
 
-  constructor(edgesOf: Edge[][], cells: Point[]) {
+  constructor(edgesOf: Edge[][], cells: Point[], box: Box) {
     const nodes = edgesOf.length;
     this.cells = cells;
+    this.box = box;
     this.cellOf = Int32Array.from({ length: nodes }, (_, node) => node);
     this.nodeIn = Int32Array.from(cells, (_, cell) => (cell < nodes ? cell : NOBODY));
     this.crossings = new Int32Array(cells.length);
@@ -53,9 +55,9 @@ class Placement {
     const [from, to] = [this.cells[a], this.cells[b]];
     const through: number[] = [];
     for (let cell = 0; cell < this.cells.length; cell++) {
-      if (cell !== a && cell !== b && crossesBox(from, to, this.cells[cell])) through.push(cell);
+      if (cell !== a && cell !== b && crossesBox(from, to, this.cells[cell], this.box)) through.push(cell);
     }
-    return { cost: distance(from, to) / CELL.height + (to.y < from.y ? UPWARD_COST : 0), through };
+    return { cost: distance(from, to) / cellFor(this.box).height + (to.y < from.y ? UPWARD_COST : 0), through };
   }
 
   /** Draws an edge, or with a sign of -1 rubs it out, and gives the change in cost. */
@@ -94,11 +96,17 @@ class Placement {
 }
 
 /** Where each node's box stands, found by simulated annealing. The same graph and width give the same picture. */
-export function layOut(nodes: number, edges: readonly Edge[], width: number): { boxes: Point[]; size: Point } {
+export function layOut(
+  nodes: number,
+  edges: readonly Edge[],
+  width: number,
+  box: Box,
+): { boxes: Point[]; size: Point } {
+  const spacing = cellFor(box);
   const edgesOf = Array.from({ length: nodes }, (_, node) => edges.filter((edge) => edge.includes(node)));
   const busiest = Math.max(...edgesOf.map(({ length }) => length));
-  const cells = gridFor(nodes * (1 + SPARE_CELLS.aNode) + busiest * SPARE_CELLS.anEdge, width);
-  const placement = new Placement(edgesOf, cells);
+  const cells = gridFor(nodes * (1 + SPARE_CELLS.aNode) + busiest * SPARE_CELLS.anEdge, width, spacing);
+  const placement = new Placement(edgesOf, cells, box);
   const random = seededRandom(1);
   for (let move = 0, moves = MOVES_A_NODE * nodes; move < moves; move++) {
     const heat = FIRST_HEAT * (LAST_HEAT / FIRST_HEAT) ** (move / moves);
@@ -108,9 +116,9 @@ export function layOut(nodes: number, edges: readonly Edge[], width: number): { 
   }
   const placed = Array.from(placement.cellOf, (cell) => cells[cell]);
   const [xs, ys] = [placed.map(({ x }) => x), placed.map(({ y }) => y)];
-  const [left, top] = [Math.min(...xs) - CELL.width / 2, Math.min(...ys) - CELL.height / 2];
+  const [left, top] = [Math.min(...xs) - spacing.width / 2, Math.min(...ys) - spacing.height / 2];
   return {
     boxes: placed.map(({ x, y }) => ({ x: x - left, y: y - top })),
-    size: { x: Math.max(...xs) + CELL.width / 2 - left, y: Math.max(...ys) + CELL.height / 2 - top },
+    size: { x: Math.max(...xs) + spacing.width / 2 - left, y: Math.max(...ys) + spacing.height / 2 - top },
   };
 }

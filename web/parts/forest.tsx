@@ -1,6 +1,7 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, use } from "react";
 import { withCommas } from "../../src/support/wording.ts";
-import { useExplorer } from "../shell/explorer.ts";
+import { AdditionsContext, useExplorer } from "../shell/explorer.ts";
+import { useKept } from "../shell/kept.ts";
 import { type Association, describeEvidence } from "./associations.ts";
 import { spanning } from "./bars.tsx";
 import { Button } from "./controls.tsx";
@@ -21,19 +22,27 @@ function ticksUpTo(most: number): number[] {
   return choices.find((ticks) => ticks.length <= MOST_TICKS) ?? choices[choices.length - 1];
 }
 
+export const endOfScale = (associations: readonly Association[]): number =>
+  associations.reduce((most, { ratio }) => Math.max(most, ratio.high), 2);
+
 interface ForestProps {
   /** At least one, all of one kind, and all above 1. */
   associations: readonly Association[];
   labelOf(association: Association): ReactNode;
+  /** Under which its length is remembered. */
+  name: string;
+  /** The end of a scale that it shares with others. */
+  most?: number;
 }
 
 /** Each ratio with its 95% interval, on a logarithmic scale. */
-export function Forest({ associations, labelOf }: ForestProps): ReactNode {
+export function Forest({ associations, labelOf, name, most }: ForestProps): ReactNode {
   const { basket } = useExplorer().model.ruleOptions;
-  const [limit, setLimit] = useState(FIRST_ROWS);
+  const [limit, setLimit] = useKept(`rows of ${name}`, FIRST_ROWS);
+  const { besideLink } = use(AdditionsContext);
   const shown = associations.slice(0, limit);
   const rest = associations.length - shown.length;
-  const ticks = ticksUpTo(Math.max(2, ...shown.map(({ ratio }) => ratio.high)));
+  const ticks = ticksUpTo(most ?? endOfScale(shown));
   const place = (ratio: number): number => Math.log(ratio) / Math.log(ticks[ticks.length - 1]);
   return (
     <div className="forest">
@@ -54,6 +63,7 @@ export function Forest({ associations, labelOf }: ForestProps): ReactNode {
             <span>
               {labelOf(association)}
               <small className="evidence">{describeEvidence(association, basket)}</small>
+              {association.link && besideLink?.(association.link)}
             </span>
             <span className="track" aria-hidden>
               {ticks.map((tick) => (

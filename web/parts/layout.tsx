@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from "react";
+import { type ReactNode, type Ref, useId } from "react";
 
 interface CardProps {
   title: string;
@@ -56,6 +56,33 @@ export function Figures({ figures }: { figures: Record<string, string> }): React
   );
 }
 
+/** Labelled lines of text. One without a value is left out. */
+export function Facts({ facts }: { facts: Record<string, string | undefined> }): ReactNode {
+  return (
+    <dl className="fact-list">
+      {Object.entries(facts).map(
+        ([label, value]) =>
+          value && (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+/** What is wider than the screen scrolls, by keyboard too. */
+export function Scroller({ children, ref }: { children: ReactNode; ref?: Ref<HTMLDivElement> }): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus
+    <div className="scroller" tabIndex={0} ref={ref}>
+      {children}
+    </div>
+  );
+}
+
 interface TableProps<Row> {
   rows: readonly Row[];
   /** By heading. The first column names the row. */
@@ -65,7 +92,7 @@ interface TableProps<Row> {
 export function Table<Row>({ rows, columns }: TableProps<Row>): ReactNode {
   const [[, nameOf], ...figures] = Object.entries(columns);
   return (
-    <div className="scroller">
+    <Scroller>
       <table>
         <thead>
           <tr>
@@ -85,6 +112,6 @@ export function Table<Row>({ rows, columns }: TableProps<Row>): ReactNode {
           ))}
         </tbody>
       </table>
-    </div>
+    </Scroller>
   );
 }

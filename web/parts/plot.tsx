@@ -12,12 +12,13 @@ interface PlotProps {
   /** Must keep its identity for as long as the plot is to stay as it is. */
   draw(library: Library, width: number): Element[];
   height: number;
+  label: string;
   /** Milliseconds to wait, in case another change follows. */
   delay?: number;
 }
 
 /** Drawn after the rest of the view is on the screen, by a library that is not run until then. */
-export function LaterPlot({ draw, height, delay }: PlotProps): ReactNode {
+export function LaterPlot({ draw, height, label, delay }: PlotProps): ReactNode {
   const [room, width] = useWidth();
   useEffect(() => {
     if (width === 0) return;
@@ -27,5 +28,9 @@ export function LaterPlot({ draw, height, delay }: PlotProps): ReactNode {
     }, delay);
     return () => clearTimeout(timer);
   }, [draw, room, width, delay]);
-  return <div className="plot" ref={room} style={{ height }} />;
+  return (
+    <div role="img" aria-label={label}>
+      <div className="plot" ref={room} style={{ height }} aria-hidden />
+    </div>
+  );
 }

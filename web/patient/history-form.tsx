@@ -1,25 +1,28 @@
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { createResolver } from "../../src/codes/resolver.ts";
+import { createHistoryResolver } from "../../src/prediction/history.ts";
 import { Button, Choice, Field } from "../parts/controls.tsx";
 import { DiseaseName } from "../parts/disease-name.tsx";
 import { DiseasePicker } from "../parts/disease-picker.tsx";
 import { titleOf } from "../parts/format.ts";
 import { Card } from "../parts/layout.tsx";
 import { useExplorer } from "../shell/explorer.ts";
+import { useKept } from "../shell/kept.ts";
 import { isValidAge, NO_PATIENT, type Patient } from "./patient.ts";
 
+const MOST_UNDONE = 50;
 const SEXES = { female: "Female", male: "Male", unknown: "Not given" };
 
 interface VisitProps {
   title: string;
   codes: string[];
-  unknownCodes: readonly string[];
+  isUsed(code: string): boolean;
   focusAtOnce: boolean;
   onChange(codes: string[]): void;
   onRemove?(): void;
 }
 
-function Visit({ title, codes, unknownCodes, focusAtOnce, onChange, onRemove }: VisitProps): ReactNode {
+function Visit({ title, codes, isUsed, focusAtOnce, onChange, onRemove }: VisitProps): ReactNode {
   const { model, diseaseOf } = useExplorer();
   const resolve = useMemo(() => createResolver({ codes: model.rules.codes, coding: model.coding }), [model]);
   const visit = useRef<HTMLFieldSetElement>(null);
@@ -39,7 +42,7 @@ function Visit({ title, codes, unknownCodes, focusAtOnce, onChange, onRemove }: 
     <fieldset className="visit" ref={visit}>
       <legend>{title}</legend>
       {onRemove && (
-        <Button kind="quiet" label={`Remove ${title}`} onClick={onRemove}>
+        <Button actsOnce kind="quiet" label={`Remove ${title}`} onClick={onRemove}>
           Remove
         </Button>
       )}
@@ -47,7 +50,7 @@ function Visit({ title, codes, unknownCodes, focusAtOnce, onChange, onRemove }: 
         {codes.map((code, rank) => {
           const disease = diseaseOf.get(code) ?? { code, name: "" };
           const others = codes.filter((each) => each !== code);
-          const isUnknown = unknownCodes.includes(code);
+          const isUnknown = !isUsed(code);
           return (
             <li key={code} className={isUnknown ? "chip unknown" : "chip"}>
               <DiseaseName disease={disease} />
@@ -61,43 +64,70 @@ function Visit({ title, codes, unknownCodes, focusAtOnce, onChange, onRemove }: 
                   ↑
                 </Button>
               )}
-              <Button label={`Remove ${titleOf(disease)}`} onClick={() => changeAndRefocus(others)}>
+              <Button actsOnce label={`Remove ${titleOf(disease)}`} onClick={() => changeAndRefocus(others)}>
                 ×
               </Button>
             </li>
           );
         })}
       </ul>
-      <DiseasePicker label="Add a diagnosis" takesAnyCodes focusAtOnce={focusAtOnce} onPick={add} />
+      <DiseasePicker label="Add a diagnosis" takesLists focusAtOnce={focusAtOnce} onPick={add} />
     </fieldset>
   );
 }
 
-export interface PatientProps {
+interface FormProps {
   patient: Patient;
   onChange(patient: Patient): void;
 }
 
-export function HistoryForm({ patient, onChange, unknownCodes }: PatientProps & { unknownCodes: string[] }): ReactNode {
-  const { predictor, provenance } = useExplorer().model;
+export function HistoryForm({ patient, onChange }: FormProps): ReactNode {
+  const { predictor, provenance, coding } = useExplorer().model;
   const { age, sex, visits } = patient;
+  const [earlier, setEarlier] = useKept<Patient[]>("earlier patients", []);
+  const resolve = useMemo(
+    () => createHistoryResolver(predictor.codes, coding, predictor.versions !== undefined),
+    [predictor, coding],
+  );
+  const used = new Set(resolve({ visits: visits.map((codes) => ({ codes })) }).visits.flat());
+  const isUsed = (code: string): boolean =>
+    resolve({ visits: [{ codes: [code] }] })
+      .visits.flat()
+      .some((item) => item >= 0 && used.has(item));
   const [hasAddedVisit, setAddedVisit] = useState(false);
   const hasReturns =
     predictor.question.target === "next-visit" || provenance.cohort.visits !== provenance.cohort.patients;
-  const setVisits = (changed: string[][]): void => onChange({ ...patient, visits: changed });
+
+  function replace(changed: Patient): void {
+    setEarlier([...earlier, patient].slice(-MOST_UNDONE));
+    onChange(changed);
+  }
+  const setVisits = (changed: string[][]): void => replace({ ...patient, visits: changed });
+
+  function undo(): void {
+    const before = earlier[earlier.length - 1];
+    // The age and sex are no steps of their own, and come back only where they were cleared.
+    onChange(age === "" && sex === "unknown" ? before : { ...patient, visits: before.visits });
+    setEarlier(earlier.slice(0, -1));
+  }
 
   function titleAt(index: number): string {
     if (visits.length === 1) return predictor.question.target === "same-visit" ? "This stay" : "Latest visit";
     return `Visit ${index + 1}${index === visits.length - 1 ? " (latest)" : ""}`;
   }
 
-  const clear = patient !== NO_PATIENT && (
-    <Button kind="quiet" onClick={() => onChange(NO_PATIENT)}>
-      Clear
-    </Button>
+  const actions = (
+    <>
+      {earlier.length > 0 && <Button onClick={undo}>Undo</Button>}
+      {(age !== "" || sex !== "unknown" || visits.flat().length > 0) && (
+        <Button actsOnce onClick={() => replace(NO_PATIENT)}>
+          Clear
+        </Button>
+      )}
+    </>
   );
   return (
-    <Card title="Patient" about="What you type stays in this page." actions={clear}>
+    <Card title="Patient" about="What you type stays on this computer." actions={actions}>
       <div className="controls">
         {predictor.usesAge && (
           <Field
@@ -115,7 +145,7 @@ export function HistoryForm({ patient, onChange, unknownCodes }: PatientProps & 
           key={index}
           title={titleAt(index)}
           codes={codes}
-          unknownCodes={unknownCodes}
+          isUsed={isUsed}
           focusAtOnce={hasAddedVisit}
           onChange={(changed) => setVisits(visits.with(index, changed))}
           onRemove={visits.length > 1 ? () => setVisits(visits.toSpliced(index, 1)) : undefined}

@@ -1,34 +1,37 @@
 import type { ReactNode } from "react";
 import type { Prediction, Question, Reason } from "../../src/prediction/types.ts";
-import { describeReason, formatChance, formatFactor } from "../../src/prediction/wording.ts";
+import { describeReason, formatChance } from "../../src/prediction/wording.ts";
+import { probabilityOf } from "../../src/statistics/logistic.ts";
 import { spanning } from "../parts/bars.tsx";
 import { DiseaseName } from "../parts/disease-name.tsx";
 import { formatRatio } from "../parts/format.ts";
 import { useAddress } from "../shell/address.ts";
 import { useExplorer } from "../shell/explorer.ts";
+import { useKept } from "../shell/kept.ts";
 
 const NOTABLE_RATIO = 1.5;
 
 const isBaseline = (reason: Reason) => reason.kind === "baseline";
 
-/** From the baseline, factor by factor, to the patient's own chance. */
+/** From the baseline to the patient's own chance, with the chance that each step leads to. */
 function Reasons({ prediction, question }: { prediction: Prediction; question: Question }): ReactNode {
   const { diseaseOf } = useExplorer();
   const nameOf = (code: string): string => diseaseOf.get(code)?.name || code;
   const withNames = (reason: Reason): Reason =>
     reason.kind === "pooled" ? { ...reason, codes: reason.codes.map(nameOf) } : reason;
-  const { code, because, baseline, probability } = prediction;
+  const { code, because, probability } = prediction;
   const steps = because.toSorted((a, b) => Number(isBaseline(b)) - Number(isBaseline(a)));
+  const chanceAfter = (step: number): number =>
+    probabilityOf(steps.slice(0, step + 1).reduce((sum, { contribution }) => sum + contribution, 0));
   return (
     <div className="reasons">
       <ul>
-        {steps.map((reason) => (
+        {steps.map((reason, step) => (
           <li key={reason.kind === "rule" ? `rule ${reason.code}` : reason.kind}>
-            {isBaseline(reason) ? (
-              <b>{formatChance(baseline)}</b>
-            ) : (
-              <b className={reason.contribution > 0 ? "raises" : "lowers"}>{formatFactor(reason.contribution)}</b>
-            )}
+            <b className={isBaseline(reason) ? undefined : reason.contribution > 0 ? "raises" : "lowers"}>
+              {!isBaseline(reason) && (reason.contribution > 0 ? "↑ " : "↓ ")}
+              {formatChance(chanceAfter(step))}
+            </b>
             <span>{describeReason(withNames(reason), question)}</span>
           </li>
         ))}
@@ -61,6 +64,7 @@ function Accuracy({ code }: { code: string }): ReactNode {
 }
 
 export function Predictions({ predictions, question }: { predictions: Prediction[]; question: Question }): ReactNode {
+  const [opened, setOpened] = useKept<string[]>("opened predictions", []);
   const most = Math.max(...predictions.flatMap(({ probability, baseline }) => [probability, baseline]));
   return (
     <>
@@ -77,7 +81,12 @@ export function Predictions({ predictions, question }: { predictions: Prediction
           const { code, probability, baseline } = prediction;
           return (
             <li key={code} data-code={code}>
-              <details>
+              <details
+                open={opened.includes(code)}
+                onToggle={({ currentTarget: { open } }) =>
+                  setOpened([...opened.filter((each) => each !== code), ...(open ? [code] : [])])
+                }
+              >
                 <summary>
                   <span>
                     <DiseaseName disease={prediction} />

@@ -1,7 +1,7 @@
 import type { PublicModel } from "../../src/publish/public-model.ts";
 import type { RuleQuery } from "../../src/publish/search/rule-query.ts";
 import { leadingRules } from "../../src/rules/kinds.ts";
-import { choiceOf, numberOf, type Settings } from "../shell/address.ts";
+import { choiceOf, countOf, numberOf, type Settings } from "../shell/address.ts";
 
 /** The measures in the table, each with what it means. The first is the order until another is chosen. */
 export const SORTS = {
@@ -20,11 +20,11 @@ export function queryOf(settings: Settings, diseasesOnly: boolean): RuleQuery & 
     search: settings.search,
     antecedent: settings.has,
     consequent: settings.also,
-    minCount: numberOf(settings.count),
+    minCount: countOf(settings.count),
     // Not percent / 100, which can land just above a confidence that is exactly on the limit.
     minConfidence: percent && Number((percent / 100).toPrecision(15)),
     minLift: numberOf(settings.lift),
-    maxLength: numberOf(settings.length),
+    maxLength: countOf(settings.length),
     hideRedundant: settings.redundant !== "shown",
     diseasesOnly,
     sort: choiceOf(settings.sort, SORTS),

@@ -1,6 +1,7 @@
-import { type ReactNode, useCallback, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useState } from "react";
 import { MEASURES } from "../../src/rules/measures.ts";
 import type { RuleSet } from "../../src/rules/rule-set.ts";
+import { Button } from "../parts/controls.tsx";
 import { formatShare } from "../parts/format.ts";
 import { Card } from "../parts/layout.tsx";
 import { type Figure, LaterPlot, type Library, MARGINS } from "../parts/plot.tsx";
@@ -46,7 +47,6 @@ function axesOf({ plot, frame }: Library, rules: RuleSet, chosen: Int32Array, wi
     width,
     height: HEIGHT,
     ...MARGINS,
-    ariaLabel: "The rules by support and confidence, coloured by lift",
     x: {
       domain: [low, high],
       ticks,
@@ -88,30 +88,53 @@ function canvasOf(dots: Dot[], width: number): HTMLCanvasElement {
   return canvas;
 }
 
-function nearestRule(dots: Dot[], { offsetX, offsetY }: PointerEvent): number | undefined {
-  let nearest = { gap: REACH, rule: undefined as number | undefined };
-  for (const { x, y, rule } of dots) {
-    const gap = Math.hypot(x - offsetX, y - offsetY);
-    if (gap <= nearest.gap) nearest = { gap, rule };
+function nearestDot(dots: Dot[], { offsetX, offsetY }: MouseEvent): Dot | undefined {
+  let nearest = { gap: REACH, dot: undefined as Dot | undefined };
+  for (const dot of dots) {
+    const gap = Math.hypot(dot.x - offsetX, dot.y - offsetY);
+    if (gap <= nearest.gap) nearest = { gap, dot };
   }
-  return nearest.rule;
+  return nearest.dot;
 }
 
-export function Scatter({ chosen }: { chosen: Int32Array }): ReactNode {
+const KEY_STEPS: Record<string, (dots: Dot[], at: number) => number> = {
+  ArrowRight: (_, at) => at + 1,
+  ArrowDown: (_, at) => at + 1,
+  ArrowLeft: (_, at) => at - 1,
+  ArrowUp: (_, at) => at - 1,
+  Home: () => 0,
+  End: (dots) => dots.length - 1,
+};
+
+export function Scatter({ chosen, onFollow }: { chosen: Int32Array; onFollow(rule: number): void }): ReactNode {
   const { model } = useExplorer();
   const { rules } = model;
-  const [pointedAt, setPointedAt] = useState<number>();
+  const [dots, setDots] = useState<Dot[]>([]);
+  const [pointedAt, setPointedAt] = useState<Dot>();
+  const [held, setHeld] = useState<Dot>();
+  const shown = held ?? pointedAt;
   const draw = useCallback(
     (library: Library, width: number) => {
       const axes = axesOf(library, rules, chosen, width);
-      const dots = dotsOf(axes, rules, chosen);
-      const canvas = canvasOf(dots, width);
-      canvas.onpointermove = canvas.onpointerdown = (event) => setPointedAt(nearestRule(dots, event));
+      const drawn = dotsOf(axes, rules, chosen);
+      setDots(drawn.toReversed());
       setPointedAt(undefined);
-      return [axes, canvas];
+      setHeld(undefined);
+      return [axes, canvasOf(drawn, width)];
     },
     [rules, chosen],
   );
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Escape") setHeld(undefined);
+    else if (event.key === "Enter" && held) onFollow(held.rule);
+    else if (Object.hasOwn(KEY_STEPS, event.key)) {
+      event.preventDefault();
+      const next = KEY_STEPS[event.key](dots, held ? dots.indexOf(held) : -1);
+      setHeld(dots[Math.max(0, Math.min(dots.length - 1, next))]);
+    }
+  }
+
   const legend = (
     <p className="legend">
       Lift
@@ -124,11 +147,33 @@ export function Scatter({ chosen }: { chosen: Int32Array }): ReactNode {
   );
   return (
     <Card title="Support, confidence and lift" actions={legend}>
-      <LaterPlot draw={draw} height={HEIGHT} delay={PAUSE_IN_TYPING} />
+      <div
+        className="scatter"
+        role="slider"
+        tabIndex={0}
+        aria-label="The plot’s rules, from the highest lift down. Enter shows one in the table."
+        aria-valuemin={0}
+        aria-valuemax={dots.length}
+        aria-valuenow={held ? dots.indexOf(held) + 1 : 0}
+        aria-valuetext={held && describeRule(model, held.rule)}
+        onKeyDown={onKeyDown}
+        onPointerMove={({ nativeEvent }) => setPointedAt(nearestDot(dots, nativeEvent))}
+        onPointerLeave={() => setPointedAt(undefined)}
+        onClick={({ nativeEvent }) => setHeld(nearestDot(dots, nativeEvent))}
+      >
+        <LaterPlot
+          label="The rules by support and confidence, coloured by lift"
+          draw={draw}
+          height={HEIGHT}
+          delay={PAUSE_IN_TYPING}
+        />
+        {shown && <i className="ring" style={{ left: shown.x, top: shown.y }} />}
+      </div>
       <p className="about caption">
-        {pointedAt === undefined
-          ? `Support is the share of all ${model.ruleOptions.basket}s who have a rule’s diseases. Point at a dot to read its rule.`
-          : describeRule(model, pointedAt)}
+        {shown
+          ? describeRule(model, shown.rule)
+          : `Support is the share of all ${model.ruleOptions.basket}s who have a rule’s diseases. Point at a dot to read its rule, and click to hold it. The arrow keys go from the highest lift down.`}{" "}
+        {held && <Button onClick={() => onFollow(held.rule)}>Show its row</Button>}
       </p>
     </Card>
   );

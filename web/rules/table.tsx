@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { KINDS, KindFinder } from "../../src/codes/kinds.ts";
 import type { PublicModel } from "../../src/publish/public-model.ts";
 import { kindsOfRules } from "../../src/rules/kinds.ts";
@@ -78,15 +78,17 @@ function Side({ items, heading, remark }: { items: Int32Array; heading: string; 
   );
 }
 
-export function RuleTable({
-  shown,
-  sort,
-  ascending,
-}: {
+interface TableProps {
   shown: Int32Array;
   sort?: Sort;
   ascending?: boolean;
-}): ReactNode {
+  /** The rule of a dot that was followed here. It is a new object each time, so that the row takes the focus again. */
+  followed?: { rule: number };
+}
+
+export function RuleTable({ shown, sort, ascending, followed }: TableProps): ReactNode {
+  const followedRow = useRef<HTMLTableRowElement>(null);
+  useEffect(() => followed && followedRow.current?.focus(), [followed]);
   const { model } = useExplorer();
   const { change } = useAddress();
   const columns = columnsFor(model);
@@ -114,7 +116,7 @@ export function RuleTable({
       </thead>
       <tbody>
         {[...shown.entries()].map(([row, rule]) => (
-          <tr key={row}>
+          <tr key={row} {...(rule === followed?.rule && { ref: followedRow, tabIndex: -1, className: "followed" })}>
             <Side heading="With" items={antecedentOf(model.rules, rule)} />
             <Side heading="Also had" items={consequentOf(model.rules, rule)} remark={KIND_REMARKS[KINDS[kinds[row]]]} />
             {columns.map(({ heading, figure, detail }) => (

@@ -8,6 +8,7 @@ import {
   predict,
   predictPatients,
 } from "../../api/predict.ts";
+import { predictionTable, type View, worklistTable } from "../../api/prediction-tables.ts";
 import { nameOfSex } from "../../codes/sexes.ts";
 import { isGrouped } from "../../codes/vocabulary.ts";
 import { parseSex } from "../../input/values/sex.ts";
@@ -25,7 +26,7 @@ import { emit } from "../emit.ts";
 import { addFlags } from "../flags.ts";
 import { addOutputFlags, type OutputOptions } from "../output.ts";
 import { notify, terminalTask } from "../terminal.ts";
-import { predictionTable, predictionText, type View, worklistTable } from "../views/predictions.ts";
+import { predictionText } from "../views/predictions.ts";
 
 type Options = MethodOptions &
   PatientReadOptions &

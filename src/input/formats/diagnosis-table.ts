@@ -18,11 +18,7 @@ export function diagnosisTableOf(
       return origin.title === own.title ? origin.column : `${origin.title}.${origin.column}`;
     }),
   );
-  // After a join, long values lie all over DuckDB's memory. Copied together, they are handed over far more quickly.
-  const values = names.map((field, i) => {
-    const value = `rows.${sqlName(field)}`;
-    return `${/_id$|date$/.test(field) ? `concat(${value})` : value} AS ${sqlName(columns[i])}`;
-  });
+  const values = names.map((field, i) => `rows.${sqlName(field)} AS ${sqlName(columns[i])}`);
   return {
     name,
     columns,

@@ -4,9 +4,9 @@ import { BUILT_IN_GROUPS } from "../../codes/vocabulary.ts";
 import { RESOURCE_OPTIONS } from "../../options/common.ts";
 import { optionGroup, type Parsed } from "../../options/declare.ts";
 import { SETTINGS_OPTIONS } from "../../options/settings.ts";
-import { CODES, choice, holding, list, SWITCH, text, toList, wholeNumber } from "../../options/values.ts";
+import { CODES, choice, custom, holding, list, SWITCH, text, toList, wholeNumber } from "../../options/values.ts";
 import { SequelaError } from "../../support/errors.ts";
-import { type ColumnMap, ROLES, type Role, type ValueMap, VISIT_ROLES } from "./roles.ts";
+import { type ColumnMap, ROLES, type Role, type SeenTable, type ValueMap, VISIT_ROLES } from "./roles.ts";
 
 // None of these has a default here: whether one was given matters to the reader, and to a cohort that is read already.
 
@@ -93,6 +93,8 @@ export const SOURCE_OPTIONS = {
     },
     ({ map = {}, values = {} }) => checkRoles(map, values),
   ),
+  /** Is shown each table's first rows as it is opened, even if reading then fails, and again once it has its layout. */
+  onTable: custom<(table: SeenTable) => void>("a function", (value) => typeof value === "function"),
   ...FILE_OPTIONS,
   ...SETTINGS_OPTIONS,
   ...RESOURCE_OPTIONS,

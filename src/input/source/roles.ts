@@ -56,3 +56,12 @@ export function columnsOfLayout({ visit, diagnoses }: Layout): string[] {
 
 /** The user's word on what values mean, by role and then by the value as it is written: `{ sex: { 1: "female" } }`. */
 export type ValueMap = Partial<Record<Role, Readonly<Record<string, string>>>>;
+
+/** A table that the reader has opened. */
+export interface SeenTable {
+  name: string;
+  columns: readonly string[];
+  /** Its first rows, unless they have been shown already. */
+  rows: readonly (readonly (string | null | undefined)[])[];
+  layout?: Layout;
+}

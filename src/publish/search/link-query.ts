@@ -1,6 +1,6 @@
 import type { PublicLink, PublicModel } from "../public-model.ts";
-import { selectionsOf } from "./disease-filter.ts";
-import type { SearchableModel } from "./disease-search.ts";
+import { selectionsOf } from "./disease-reader.ts";
+import type { SearchableModel } from "./searchable.ts";
 import { createSortedFilter, type RowTest } from "./sorted-filter.ts";
 
 /** What links can be sorted by: each column's name, and its field. */

@@ -1,8 +1,8 @@
 import { MEASURES, type MeasureName, measureAll } from "../../rules/measures.ts";
 import { consequentStart, type RuleSet } from "../../rules/rule-set.ts";
 import type { PublicModel } from "../public-model.ts";
-import { selectionsOf } from "./disease-filter.ts";
-import type { SearchableModel } from "./disease-search.ts";
+import { selectionsOf } from "./disease-reader.ts";
+import type { SearchableModel } from "./searchable.ts";
 import { createSortedFilter, type RowTest } from "./sorted-filter.ts";
 
 /** Each text is as typed: names or codes, with commas between diseases, all of which must be there. */

@@ -39,7 +39,7 @@ class Exhibits {
   #figures = 0;
 
   table(caption: string, [head, ...rows]: string[][], note: string): Markup {
-    return markup`<div class="scroller"><table><caption><b>Table ${++this.#tables}.</b> ${caption}</caption>
+    return markup`<div class="scroller" tabindex="0"><table><caption><b>Table ${++this.#tables}.</b> ${caption}</caption>
 <thead><tr>${head.map((cell) => markup`<th scope="col">${cell}</th>`)}</tr></thead>
 <tbody>${rows.map(([name, ...cells]) => markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}</tbody>
 </table><p class="note">${note}</p></div>`;
@@ -94,11 +94,14 @@ function resultRows(
   ];
 }
 
-function section(result: OutcomeResult, design: Design, exhibits: Exhibits): Markup {
+function section(result: OutcomeResult, design: Design, exhibits: Exhibits, isExact: boolean): Markup {
   const { label, hazardRatio, sides, doubts, controls, cumulativeIncidence: curves } = result;
   const riskDays = lastCommonDay(curves, design.withinDays);
+  const lack = isExact
+    ? "could not be estimated"
+    : `is withheld, since fewer than ${SMALLEST_GROUP} patients on a side had the outcome, or it could not be estimated`;
   const finding = Number.isNaN(hazardRatio.estimate)
-    ? `The ratio is withheld, since fewer than ${SMALLEST_GROUP} patients on a side had the outcome, or it could not be estimated. That does not show that there is no association.`
+    ? `The ratio ${lack}. That does not show that there is no association.`
     : `The adjusted hazard ratio is ${formatRatio(hazardRatio).replace("(", "(95% CI ")}, among ${formatCount(sides.exposed.size.entries)} exposed patients and their comparators.`;
   const sizes = SIDES.map((side) => `${SIDE_NAMES[side]} (n = ${formatCount(sides[side].size.entries)})`);
   const weighted =
@@ -115,7 +118,7 @@ ${exhibits.table(
 ${exhibits.table(`Rates and risk of ${inSentence(label)}.`, resultRows(result, riskDays), weighted)}
 ${exhibits.figure(
   incidenceFigure(result, design),
-  `Cumulative incidence of ${inSentence(label)}${result.isDeath || !design.followUp.endedBy.includes("death") ? "" : ", with death as a competing event"}. The curves join estimates at even steps, from ${SMALLEST_GROUP} events on.`,
+  `Cumulative incidence of ${inSentence(label)}${result.isDeath || !design.followUp.endedBy.includes("death") ? "" : ", with death as a competing event"}.${isExact ? "" : ` The curves join estimates at even steps, from ${SMALLEST_GROUP} events on.`}`,
 )}
 ${exhibits.figure(ratiosFigure(result), "Hazard ratios, over all, by time since entry and in subgroups. All but the crude one are adjusted.")}
 ${
@@ -127,9 +130,12 @@ ${
 }</section>`;
 }
 
-/** A study as one page that holds no script and may load nothing. It sees each result only through the publishing gate. */
-export function renderStudy({ design, outcomes }: Study): string {
-  const results = outcomes.map((outcome) => publishOutcome(outcome, design));
+/** A study as one page that holds no script and may load nothing. Only the app, for its own user, skips the publishing gate. */
+export function renderStudy({ design, outcomes }: Study, { isExact = false } = {}): string {
+  const results = isExact ? outcomes : outcomes.map((outcome) => publishOutcome(outcome, design));
+  const privacy = isExact
+    ? "These figures are exact, and can reveal a patient."
+    : `${ROUNDING_NOTE} What rests on fewer than ${SMALLEST_GROUP} patients is withheld.`;
   const exhibits = new Exhibits();
   const title = `${results.length > 1 ? "Outcomes" : results[0].label} after ${inSentence(design.exposureLabel)}: a matched cohort study`;
   return String(markup`<!doctype html>
@@ -145,8 +151,8 @@ export function renderStudy({ design, outcomes }: Study): string {
 <body>
 <main>
 <h1>${title}</h1>
-<p class="note">${NOT_A_CAUSE} ${ROUNDING_NOTE} What rests on fewer than ${SMALLEST_GROUP} patients is withheld.</p>
-${results.map((result) => section(result, design, exhibits))}
+<p class="note">${NOT_A_CAUSE} ${privacy}</p>
+${results.map((result) => section(result, design, exhibits, isExact))}
 <h2>Methods</h2>
 <p>${describeMethods(design, results)}</p>
 </main>

@@ -1,12 +1,12 @@
 import { z } from "@hono/zod-openapi";
-import { createDiseaseSearch } from "../../publish/search/disease-search.ts";
+import { diseaseReaderOf } from "../../publish/search/disease-reader.ts";
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";
 import { DISEASES_ONLY, PAGE_ANSWER, PAGE_QUERY, pageOf, typedText } from "./list-query.ts";
 
 const DiseasesQuery = z.strictObject({
-  q: typedText("A code, its start, or words of a name. Without it, the commonest come first"),
+  q: typedText("A code, its start, a range, a name or an abbreviation. Without it, the commonest come first"),
   diseases_only: DISEASES_ONLY,
   ...PAGE_QUERY,
 });
@@ -18,6 +18,7 @@ const Disease = z
     chapter: z.string().optional(),
     patients: z.int(),
     weight: z.number(),
+    term: z.string().optional().describe("The subcode's title or inclusion term that matched, if its name did not"),
     is_disease: z.boolean().describe("False for status and external-cause codes"),
   })
   .openapi("Disease");
@@ -31,11 +32,12 @@ export function addDiseases(app: App, source: ModelSource): void {
     output: z.object({ ...PAGE_ANSWER, diseases: z.array(Disease) }),
     answer(query) {
       const { model } = source.current;
-      const options = { limit: Number.POSITIVE_INFINITY, diseasesOnly: query.diseases_only };
-      const found = createDiseaseSearch(model)(query.q ?? "", options);
-      const diseases = pageOf(found, query).map((index) => {
-        const { code, name, chapter, patients, weight, isDisease } = model.diseases[index];
-        return { code, name, chapter, patients, weight, is_disease: isDisease };
+      const found = diseaseReaderOf(model)
+        .suggest(query.q ?? "")
+        .filter(({ disease }) => !query.diseases_only || model.diseases[disease].isDisease);
+      const diseases = pageOf(found, query).map(({ disease, term }) => {
+        const { code, name, chapter, patients, weight, isDisease } = model.diseases[disease];
+        return { code, name, chapter, patients, weight, term, is_disease: isDisease };
       });
       return { total: found.length, withheld: model.withheld.diseases, diseases };
     },

@@ -6,7 +6,17 @@ import { LINK_SORTS } from "../../publish/search/link-query.ts";
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";
-import { bound, DISEASES_ONLY, ORDER, PAGE_ANSWER, PAGE_QUERY, pageOf, typedText } from "./list-query.ts";
+import {
+  bound,
+  DISEASES_ONLY,
+  ORDER,
+  PAGE_ANSWER,
+  PAGE_QUERY,
+  pageOf,
+  READING_ANSWER,
+  readingOf,
+  typedText,
+} from "./list-query.ts";
 
 const SORTS = Object.keys(LINK_SORTS) as (keyof typeof LINK_SORTS)[];
 
@@ -55,6 +65,7 @@ const Link = z
 
 const LinksAnswer = z.object({
   ...PAGE_ANSWER,
+  ...READING_ANSWER,
   adjustments: z.array(z.string()).describe("What the comparisons held equal"),
   unavailable: z.string().optional().describe("Why the data can give no links"),
   notes: z.array(z.string()).describe("Sentences that qualify these links: show them with them"),
@@ -113,6 +124,7 @@ export function addLinks(app: App, source: ModelSource): void {
       return {
         total: found.length,
         withheld: model.withheld.links,
+        ...readingOf(model, query.q, query.from, query.to),
         adjustments,
         unavailable,
         notes: notesOnLinks(model.links),

@@ -1,4 +1,6 @@
 import { z } from "@hono/zod-openapi";
+import { diseaseReaderOf } from "../../publish/search/disease-reader.ts";
+import type { SearchableModel } from "../../publish/search/searchable.ts";
 
 const MOST_ROWS = 1000;
 const LONGEST_TEXT = 500;
@@ -34,4 +36,23 @@ export function pageOf<List extends { slice(start: number, end: number): List }>
   { limit, offset }: { limit: number; offset: number },
 ): List {
   return list.slice(offset, offset + limit);
+}
+
+export const READING_ANSWER = {
+  matched: z
+    .array(z.object({ text: z.string(), codes: z.array(z.string()) }))
+    .describe("Each disease that was typed in a filter, with the codes that it was taken for"),
+  not_understood: z.array(z.string()).describe("What was typed in a filter and means no disease of the model"),
+};
+
+/** How a query's typed filters were read. */
+export function readingOf(
+  model: SearchableModel,
+  ...texts: (string | undefined)[]
+): z.input<z.ZodObject<typeof READING_ANSWER>> {
+  const entries = texts.flatMap((text) => (text ? diseaseReaderOf(model).read(text) : []));
+  return {
+    matched: entries.map(({ text, diseases }) => ({ text, codes: diseases.map((each) => model.diseases[each].code) })),
+    not_understood: entries.flatMap(({ unread }) => unread),
+  };
 }

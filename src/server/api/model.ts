@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { notesOnLinks } from "../../links/wording.ts";
 import { horizonsOf } from "../../prediction/periods.ts";
+import { describePopulation } from "../../prediction/population.ts";
 import { TARGETS } from "../../prediction/types.ts";
 import { describeQuestion } from "../../prediction/wording.ts";
 import { ruleCount } from "../../rules/rule-set.ts";
@@ -12,6 +13,10 @@ const ModelFacts = z
   .object({
     sequela_version: z.string().describe("The version that fitted it"),
     synthetic: z.boolean().describe("Whether its patients were invented"),
+    stale: z.boolean().describe("The model's file was replaced by one that could not be loaded"),
+    fitted_on: z.string().optional().describe("The day on which it was fitted"),
+    period: z.array(z.string()).optional().describe("The first and last month of its records"),
+    population: z.string().describe("Whom it is for, such as women aged 50 or over"),
     code_system: z.enum(["icd9", "icd10", "mixed", "none"]).describe("`none` is the data's own codes or names"),
     target: z.enum(TARGETS),
     horizon_days: z.array(z.int()).describe("The periods that it predicts"),
@@ -36,6 +41,10 @@ export function addModel(app: App, source: ModelSource): void {
       return {
         sequela_version: provenance.sequelaVersion,
         synthetic: provenance.synthetic,
+        stale: source.isStale,
+        fitted_on: provenance.fittedOn,
+        period: provenance.period,
+        population: describePopulation(source.current.model) ?? "all patients",
         code_system: coding.system,
         target: predictor.question.target,
         horizon_days: horizonsOf(predictor),

@@ -7,7 +7,18 @@ import { NAME_COLUMNS, RULE_COLUMNS, ruleTable, SIDE_COLUMNS } from "../../rules
 import type { App } from "../context.ts";
 import { addGet } from "../endpoint.ts";
 import type { ModelSource } from "../model-source.ts";
-import { bound, DISEASES_ONLY, flag, ORDER, PAGE_ANSWER, PAGE_QUERY, pageOf, typedText } from "./list-query.ts";
+import {
+  bound,
+  DISEASES_ONLY,
+  flag,
+  ORDER,
+  PAGE_ANSWER,
+  PAGE_QUERY,
+  pageOf,
+  READING_ANSWER,
+  readingOf,
+  typedText,
+} from "./list-query.ts";
 
 const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
 
@@ -41,7 +52,7 @@ export function addRules(app: App, source: ModelSource): void {
     id: "listRules",
     summary: "Association rules, filtered and sorted",
     input: RulesQuery,
-    output: z.object({ ...PAGE_ANSWER, rules: z.array(Rule) }),
+    output: z.object({ ...PAGE_ANSWER, ...READING_ANSWER, rules: z.array(Rule) }),
     answer(query) {
       const { model, names, findRules } = source.current;
       const found = findRules({
@@ -64,7 +75,8 @@ export function addRules(app: App, source: ModelSource): void {
         coding: model.coding,
       });
       const rules = Array.from({ length: table.rowCount }, (_, row) => rowAt(table, row) as z.input<typeof Rule>);
-      return { total: found.length, withheld: model.withheld.rules, rules };
+      const reading = readingOf(model, query.q, query.antecedent, query.consequent);
+      return { total: found.length, withheld: model.withheld.rules, ...reading, rules };
     },
   });
 }
