@@ -36,7 +36,7 @@ const JOB_REQUEST = z.discriminatedUnion("kind", [
     exposure: z.string(),
     outcome: z.string(),
     within: z.optional(z.string()),
-    by: z.optional(z.string()),
+    washout: z.optional(z.string()),
   }),
   z.strictObject({
     kind: z.literal("worklist"),

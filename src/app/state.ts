@@ -39,7 +39,7 @@ export interface StudyRequest {
   exposure: string;
   outcome: string;
   within?: string;
-  by?: string;
+  washout?: string;
 }
 
 export interface WorklistRequest {

@@ -62,7 +62,7 @@ export function describeReason(reason: Reason, { target, horizonDays }: Question
       return `${disease} ${effect}: ${withCommas(reason.count)} of ${withCommas(reason.total)} patients with it had this diagnosed ${when}.`;
     }
     case "pooled":
-      return `${reason.codes.length > 1 ? "The pooled term for " : ""}${firstFew(reason.codes, 5)} ${effect}; too few patients to show a count.`;
+      return `${reason.codes.length > 1 ? "Having " : ""}${firstFew(reason.codes, 5)} ${effect}; too few patients to show a count.`;
     case "history":
       return describeRecord(reason, target);
     case "period":

@@ -45,9 +45,9 @@ describe("messages", () => {
   const found = (pattern) =>
     sources.flatMap(([path, text]) => Array.from(text.matchAll(pattern), ([, each]) => [path, each]));
 
-  it("spell no flag outside the command", () => {
+  it("spell no flag outside the command, and the command lines that the app shows", () => {
     const flags = found(/^(?!\s*(?:\/?\*|\/\/)).*\s(--[a-z]{2}[a-z-]*)/gm);
-    expect(flags.filter(([path]) => !path.startsWith("src/cli/"))).toEqual([]);
+    expect(flags.filter(([path]) => !/^src\/(?:cli\/|app\/jobs)/.test(path))).toEqual([]);
   });
 
   it("name only options that are declared", async () => {

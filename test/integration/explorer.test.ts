@@ -219,7 +219,7 @@ describe.each(["file", "served"])("%s", (way) => {
         .catch(() => false),
     ).toBe(true);
     await page.getByLabel("On either side").fill("no such disease");
-    await page.getByText("No rule matches").waitFor();
+    await page.getByText("The filter was not understood").waitFor();
   });
 
   test("Model: the cohort, accuracy, calibration and what was withheld; the caution is said once", async () => {

@@ -68,6 +68,14 @@ test("rules are filtered, sorted and paged, with rounded counts", async () => {
   expect(rules).toMatchObject([{ antecedent: ["E11"], consequent: ["N18"], q_value: expect.any(Number) }]);
 });
 
+test("a filter says what it was taken for, and what it could not read", async () => {
+  expect((await send("/v1/rules?q=t2dm&consequent=ckd,flibber")).json).toMatchObject({
+    total: 0,
+    matched: [{ codes: ["E11"] }, { codes: ["N18"] }, { codes: [] }],
+    not_understood: ["flibber"],
+  });
+});
+
 test("links are found by either end", async () => {
   expect((await send("/v1/links?from=diab")).json.links).toMatchObject([{ from: "E11", to: "N18" }]);
   expect((await send("/v1/links?q=heart%20failure")).json.links).toMatchObject([{ from: "I10", to: "I50" }]);

@@ -32,6 +32,7 @@ describe("a bearer token", async () => {
 
   test("is asked for by a browser as a password", async () => {
     expect((await send("/")).headers["www-authenticate"]).toMatch(/^Basic/);
+    expect((await send("/", { headers: { accept: "text/html" } })).text).toContain("<p>Signing in failed.");
     const as = (password) => ({ headers: { authorization: `Basic ${btoa(`doctor:${password}`)}` } });
     expect([(await send("/v1/links", as(token))).status, (await send("/v1/links", as("x"))).status]).toEqual([
       200, 401,

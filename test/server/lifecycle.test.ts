@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { expect, test, vi } from "vitest";
 import { saveModel } from "../../src/model/file.ts";
 import { scratchFolder } from "../support/files.ts";
+import { embeddedModel } from "../support/report.ts";
 import { clinicModel, DIABETIC, servers } from "./support.ts";
 
 const scratch = scratchFolder();
@@ -40,6 +41,7 @@ test.each([
   await eventually(() => expect(log.at(-1)).toMatch(new RegExp(`previous model.*${cause}`)));
   expect((await predict()).text).toBe(before);
   expect((await send("/healthz")).json).toEqual({ status: "ok", stale: true });
+  expect(embeddedModel((await send("/")).text).isStale).toBe(true);
   await saveModel(second, path);
   await eventually(async () => expect((await send("/healthz")).json.stale).toBe(false));
   expect((await predict()).text).not.toBe(before);

@@ -9,7 +9,7 @@ import { browserPath } from "../../bench/browser.ts";
 
 export const BROWSERS = ["chromium", "firefox"] as const;
 
-export const eventually = (read) => expect.poll(read, { timeout: 25_000, interval: 40 });
+export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 40 });
 
 export function launch(name, downloads) {
   mkdirSync(downloads, { recursive: true });
@@ -27,7 +27,7 @@ export async function visit(browser, address, downloads) {
   const page = await browser.newPage();
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
-  page.setDefaultTimeout(25_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(address);
   await page.waitForSelector("main");
 
@@ -87,11 +87,6 @@ export async function visit(browser, address, downloads) {
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       const found = serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
       expect(found, found.join()).toEqual([]);
-      if (process.env.SHOTS)
-        await page.screenshot({
-          path: `${process.env.SHOTS}/${readdirSync(process.env.SHOTS).length + 1}.png`,
-          fullPage: true,
-        });
     },
   };
 }

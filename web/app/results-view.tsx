@@ -49,14 +49,15 @@ function Study({ result, request }: { result: Result; request: StudyRequest }): 
           onChange={(within) => run({ ...request, within: within || undefined })}
         />
         <Select
-          label="Subgroups"
+          label="Washout before entry"
           choices={[
-            ["", "As usual"],
-            ["sex", "By sex"],
-            ["age", "By age"],
+            ["", "None"],
+            ["180d", "180 days"],
+            ["1y", "1 year"],
+            ["2y", "2 years"],
           ]}
-          value={request.by ?? ""}
-          onChange={(by) => run({ ...request, by: by || undefined })}
+          value={request.washout ?? ""}
+          onChange={(washout) => run({ ...request, washout: washout || undefined })}
         />
       </div>
       <iframe

@@ -103,7 +103,7 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
   const otherOf = ({ from, to }: Association): PublicDisease => (from === disease ? to : from);
 
   const isShown = (each: Association): boolean => !diseasesOnly || otherOf(each).isDisease;
-  const most = endOfScale([...pairs, ...linksAt("to"), ...linksAt("from")].filter(isShown));
+  const most = endOfScale([...linksAt("to"), ...linksAt("from")].filter(isShown));
 
   function forestOf(name: string, all: Association[], whyNone: typeof whyNoLink): ReactNode {
     const associations = all
@@ -116,7 +116,7 @@ function Associations({ disease }: { disease: PublicDisease }): ReactNode {
       <>
         <Forest
           name={`${name} ${disease.code}`}
-          most={most}
+          most={associations[0].link && most}
           associations={associations}
           labelOf={(each) => <DiseaseLink disease={otherOf(each)} />}
         />

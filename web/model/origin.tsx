@@ -11,8 +11,21 @@ import { capitalised, formatShare, groupTitle } from "../parts/format.ts";
 import { Card, Empty, Facts } from "../parts/layout.tsx";
 import { useExplorer } from "../shell/explorer.ts";
 
-/** The options that the line on whom it is for has told, or another card shows. */
-const TOLD = ["minAge", "maxAge", "sex", "indexDisease", "evaluate", "horizon", "target"];
+/** The options that the line on whom it is for has told, or that only say how a file was read. */
+const TOLD = [
+  "minAge",
+  "maxAge",
+  "sex",
+  "indexDisease",
+  "evaluate",
+  "horizon",
+  "target",
+  "map",
+  "values",
+  "dateOrder",
+  "dateOrigin",
+  "encoding",
+];
 
 const OPTION_LABELS: Record<string, string> = {
   since: "Only visits from",
@@ -26,8 +39,6 @@ const OPTION_LABELS: Record<string, string> = {
   minVisits: "Fewest visits of a patient",
   excludeOutpatient: "Only stays in hospital",
   exclude: "Codes left out",
-  map: "Roles of columns",
-  values: "Meanings of values",
   recalibrate: "Recalibrated to another site",
 };
 

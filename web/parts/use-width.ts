@@ -5,7 +5,7 @@ export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
   const element = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
-    const measure = (): void => setWidth(element.current?.clientWidth ?? 0);
+    const measure = (): void => setWidth((before) => element.current?.clientWidth || before);
     measure();
     addEventListener("resize", measure);
     return () => removeEventListener("resize", measure);

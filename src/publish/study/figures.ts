@@ -192,7 +192,15 @@ function forest(title: string, rows: ForestRow[], band?: Ratio): Markup {
           ),
           markup`<rect x="${x(ratio.estimate) - 3.5}" y="${y - 3.5}" width="7" height="7" fill="${fill}"/>`,
         ],
-        text(WIDTH - 4, y + 4, formatRatio(ratio, WITHHELD), { anchor: "end", isBold: isMain }),
+        text(
+          WIDTH - 4,
+          y + 4,
+          formatRatio(
+            ratio,
+            Number.isNaN(counts.exposed.entries + counts.comparators.entries) ? WITHHELD : "not estimable",
+          ),
+          { anchor: "end", isBold: isMain },
+        ),
       ];
     }),
   ]);
