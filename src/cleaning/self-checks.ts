@@ -15,6 +15,8 @@ import { counted, firstFew } from "../support/wording.ts";
 // A column that was misread shows in a cohort that contradicts itself. A few contradictions are only slips in the records.
 
 const PATIENTS_CHECKED = 5000;
+/** Every diagnosis tells of the codes, and only a few tell of sexes or ages. */
+const PATIENTS_FOR_CODES = 200;
 const LEAST_CONTRADICTIONS = 10;
 const STRAY_YEARS = 40;
 
@@ -41,7 +43,8 @@ function tallyEdits(cohort: Cohort): Record<"sex" | "age" | "listing", Tally> {
       }
     );
   }
-  for (let patient = 0; patient < Math.min(PATIENTS_CHECKED, patientCount(cohort)); patient++) {
+  const checked = Math.min(sexes || ages ? PATIENTS_CHECKED : PATIENTS_FOR_CODES, patientCount(cohort));
+  for (let patient = 0; patient < checked; patient++) {
     const visit = patientStarts[patient];
     for (let i = visitStarts[visit]; i < visitStarts[visit + 1]; i++) {
       const own = edits.getOrInsertComputed(items[i], editsOf);

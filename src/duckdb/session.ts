@@ -1,12 +1,13 @@
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type * as Bindings from "@duckdb/node-bindings";
 import type { ResourceOptions } from "../options/common.ts";
 import { SequelaError } from "../support/errors.ts";
 import { memoryBudget } from "../support/memory.ts";
 import type { Task } from "../support/task.ts";
-import { privateFolder } from "../support/temporary.ts";
+import { diskIsFull, privateFolder } from "../support/temporary.ts";
 
 const MILLISECONDS_BETWEEN_REPORTS = 100;
 /** Unless told that it may, DuckDB takes no more, however large the input. */
@@ -73,6 +74,14 @@ export class Session implements AsyncDisposable {
     return { database, connection };
   }
 
+  /** Starts DuckDB in the background, for a caller that is sure to need it and has other work first. */
+  warmUp(): this {
+    this.#opened ??= this.#open();
+    // A failure is raised at the first use.
+    this.#opened.catch(() => {});
+    return this;
+  }
+
   /** Runs `work` on the bare connection, with progress, and interrupts it on an abort. */
   async use<T>(work: (connection: Bindings.Connection) => Promise<T>, stage = "Reading"): Promise<T> {
     const { signal, onProgress } = this.options;
@@ -89,7 +98,12 @@ export class Session implements AsyncDisposable {
       return await work(connection);
     } catch (error) {
       signal?.throwIfAborted();
-      if (!(error instanceof Error && error.message.includes("Out of Memory Error"))) throw error;
+      const message = error instanceof Error ? error.message : "";
+      if (/No space left|not enough space|quota exceeded|failed to offload|File too large/i.test(message)) {
+        const [, file = this.folder] = /file \\?"([^"]+?)\\?"/.exec(message) ?? [];
+        throw diskIsFull(dirname(file.startsWith(this.folder) ? this.folder : file));
+      }
+      if (!message.includes("Out of Memory Error")) throw error;
       throw new SequelaError(
         (option) =>
           `The input does not fit in the memory allowed. Raise ${option("memoryLimit")}, or lower ${option("threads")}.`,

@@ -17,6 +17,9 @@ import type { Case } from "./trial.ts";
 /** Below this many cases, an interval is wider than the methods are apart. */
 const FEW_CASES = 300;
 
+/** A patient's days are much alike, so more of them hardly narrow a hit rate. One rare disease needs them all. */
+const SHARE_OF_DAYS_FOR_LISTS = 0.2;
+
 /** The held-out cases of every fold, ready for any methods. */
 export interface TestSet {
   cases: Case[];
@@ -36,12 +39,13 @@ export function testSetOf(
   const { vocabulary } = folds[0].test;
   const sides = allowedSides(vocabulary, { ...options, onNotice: undefined });
   const barred = new Set(vocabulary.codes.filter((_, item) => !(sides[item] & CONSEQUENT)));
+  const mostDays = options.maxTestVisits * (options.for === undefined ? SHARE_OF_DAYS_FOR_LISTS : 1);
   const notes = new Set<string>();
   const cases: Case[] = [];
   const foldOf = new Map<PatientHistory, number>();
   for (const [fold, { test, firstTestDay }] of folds.entries()) {
     const sample = sampleOf(test, options, notes);
-    for (const each of testCases(sample, question, options.maxTestVisits / folds.length)) {
+    for (const each of testCases(sample, question, mostDays / folds.length)) {
       if (!isHeldOut(sample, each, question, firstTestDay)) continue;
       const { patient, history, outcome } = each;
       const allowed = outcome.filter((code) => !barred.has(code));

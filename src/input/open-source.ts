@@ -124,7 +124,7 @@ export async function readSource<T>(
   const { map = {}, stratum, table, dateOrder, dateOrigin, indicators, skipBadRows = false } = options;
   const codeSystem = options.codeSystem === "auto" ? undefined : options.codeSystem;
   for (;;) {
-    const session = stack.use(new Session({ ...options, ...task }));
+    const session = stack.use(new Session({ ...options, ...task })).warmUp();
     const files = new OpenFiles(session, options, repairs);
     shown.clear();
     async function show<Table extends DiagnosisTable>(table: Table): Promise<Table> {

@@ -16,6 +16,9 @@ export interface MinedRules {
   thresholds: AppliedThresholds;
 }
 
+/** A refusal must be quick, so the threshold that it advises is sought within less room than a job has. */
+const ITEMSETS_FOR_ADVICE = 1_000_000;
+
 function applied({ minCount, minWeightedCount, minConfidence }: Thresholds): AppliedThresholds {
   return {
     minCount,
@@ -57,8 +60,9 @@ async function refusal(miner: Miner, given: Thresholds): Promise<SequelaError> {
         `${problem} Raise ${option("minExpected")}, or name the codes with ${option("antecedent")} or ${option("consequent")}.`,
     );
   }
+  const weights = given.minWeightedCount.numerator === 0n ? undefined : miner.weights;
   const { rules, thresholds } = await mineWithin(
-    miner,
+    new Miner(miner.source, weights, miner.options, ITEMSETS_FOR_ADVICE),
     { ...given, minWeightedCount: ZERO },
     MINING_OPTIONS.maxRules.default,
   );

@@ -55,7 +55,12 @@ export class Miner {
   readonly request: SearchRequest;
   readonly limits: Limits;
 
-  constructor(source: BasketSource, weights: Float64Array | undefined, options: MiningRequest) {
+  constructor(
+    source: BasketSource,
+    weights: Float64Array | undefined,
+    options: MiningRequest,
+    mostItemsets = MOST_ITEMSETS,
+  ) {
     this.source = source;
     this.weights = weights;
     this.options = options;
@@ -69,8 +74,8 @@ export class Miner {
     };
     const memory = memoryLeft(options.memoryLimit);
     this.limits = {
-      itemsets: Math.floor(Math.min(MOST_ITEMSETS, memory / MEMORY_PER_ITEMSET)),
-      ruleBytes: Math.min(MOST_RULE_BYTES, memory / MEMORY_PER_RULE_BYTE),
+      itemsets: Math.floor(Math.min(mostItemsets, memory / MEMORY_PER_ITEMSET)),
+      ruleBytes: Math.min((MOST_RULE_BYTES * mostItemsets) / MOST_ITEMSETS, memory / MEMORY_PER_RULE_BYTE),
     };
   }
 

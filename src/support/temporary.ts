@@ -56,6 +56,13 @@ export function privateFolder(): Disposable & { path: string } {
   return { ...removal, path: folder.path };
 }
 
+export function diskIsFull(folder: string): SequelaError {
+  const elsewhere = folder === tmpdir() ? ", or set TMPDIR to a folder on another disk" : "";
+  return new SequelaError(
+    `The disk that holds ${folder} is full, and no file was changed. Free some room${elsewhere}.`,
+  );
+}
+
 /** Refuses, before any long work, a path that no file can be written to. */
 export async function checkWritable(path: string): Promise<void> {
   const [existing, folder] = await Promise.all([path, dirname(path)].map((each) => stat(each).catch(() => undefined)));
@@ -81,7 +88,9 @@ export async function writeAtomically<T>(
   const draft = join(dirname(target), `.${ownMark()}${Math.random().toString(36).slice(2)}.${basename(target)}`);
   using _removal = deferUntilExit(() => rmSync(draft, { force: true }));
   await writeFile(draft, "", { flag: "wx", mode: shared && !existing ? undefined : OWNER_ONLY });
-  const result = await write(draft);
+  const result = await write(draft).catch((error: NodeJS.ErrnoException) =>
+    Promise.reject(error?.code === "ENOSPC" ? diskIsFull(dirname(target)) : error),
+  );
   // A file that everyone may read was left so by default, not by choice.
   if (existing && (shared || !(existing.mode & FOR_OTHERS))) {
     // Only a member may give a file to a group. The permissions must not pass to another.

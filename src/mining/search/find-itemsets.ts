@@ -1,10 +1,11 @@
 import { availableParallelism } from "node:os";
 import { checkpoint, isTurnDue, type Task } from "../../support/task.ts";
 import { sharedInts } from "../../support/typed-arrays.ts";
-import { BasketReader, type Baskets } from "../baskets.ts";
+import type { Baskets } from "../baskets.ts";
 import type { MiningOptions } from "../options.ts";
 import { isAutomatic } from "../thresholds.ts";
 import type { HelperThreads } from "./helper-threads.ts";
+import { isHopeless } from "./hopeless.ts";
 import { ItemsetTrie, TooManyResults } from "./itemset-trie.ts";
 import type { SearchPlan } from "./plan.ts";
 import { SEARCHES } from "./searches.ts";
@@ -19,20 +20,6 @@ const COST_OF_WEIGHTS = 3;
 
 export function shareSearch(baskets: Baskets, plan: SearchPlan, algorithm: MiningOptions["algorithm"]): SharedSearch {
   return { algorithm, index: SEARCHES[algorithm].index(baskets, plan), plan, counters: sharedInts(2) };
-}
-
-/** At a count of 1, every part of the longest basket is an itemset, which can show at once that they are too many. */
-function isHopeless(baskets: Baskets, plan: SearchPlan): boolean {
-  if (plan.minCount > 1 || plan.minWeightedCount > 0) return false;
-  const reader = new BasketReader(baskets, plan.rankOf);
-  let longest = 0;
-  for (let basket = 0; basket + 1 < baskets.starts.length; basket++) longest = Math.max(longest, reader.read(basket));
-  let itemsets = 0;
-  for (let length = 2, ways = longest; length <= Math.min(longest, plan.maxLength); length++) {
-    ways *= (longest - length + 1) / length;
-    itemsets += ways;
-  }
-  return itemsets > plan.maxItemsets;
 }
 
 async function startHelpers(count: number): Promise<HelperThreads> {

@@ -11,70 +11,85 @@ const SHORT_LIST = 10;
 /** A period's risks are also asked for diseases far down a patient's list, so those count too, for less. */
 const LONG_LIST = { length: 40, weight: 0.2 };
 const NEWTON_STEPS = 8;
+/** After a step this small, the next would be about its square. */
+const SETTLED = 1e-3;
 /** The inverse variance of the belief that nothing needs changing, which decides where there are few examples. */
 const PRIOR_PRECISIONS = [30, 30, 100];
 const UNCHANGED = [1, 1, 0];
 /** One onset decides about this many of a patient's periods, which are so much less evidence than they look. */
 const OVERLAP_OF_PERIODS = 3;
 
-/** One listed disease of one held-out example. */
-interface Listing {
-  intercept: number;
-  /** What the rules' own coefficients added, what the shared factors did, and 1. */
-  parts: number[];
-  came: boolean;
-  exposure: number;
-  weight: number;
-}
+/** A listed disease of a held-out example is these numbers. OWN is what its rules added, and SHARED what the factors did. */
+const [INTERCEPT, OWN, SHARED, CAME, EXPOSURE, WEIGHT, LISTING] = [0, 1, 2, 3, 4, 5, 6];
 
-function listingsOf(examples: Examples, heldOut: readonly number[], scorer: Scorer): Listing[] {
+function listingsOf(examples: Examples, heldOut: readonly number[], scorer: Scorer): Float64Array {
   const { fields, onsets, followed, codes, versions, question } = examples;
   const eligible = new Uint8Array(codes.length);
-  return heldOut.flatMap((example) => {
+  const length = question.target === "period" ? LONG_LIST.length : SHORT_LIST;
+  const listings = new Float64Array(heldOut.length * length * LISTING);
+  let end = 0;
+  for (const example of heldOut) {
     const at = example * FIELDS;
     describeExample(examples, example, scorer.features);
-    if (scorer.features.size === 0) return [];
+    if (scorer.features.size === 0) continue;
     scorer.prepare();
     for (let disease = 0; disease < codes.length; disease++) {
       const fitsVersion = !versions?.[disease] || versions[disease] === fields[at + FIELD.version];
       eligible[disease] = fitsVersion && scorer.features.places[disease] === 0 ? 1 : 0;
     }
     const outcome = onsets.subarray(fields[at + FIELD.known], fields[at + FIELD.reached]);
-    return highestScores(scorer, eligible, question.target === "period" ? LONG_LIST.length : SHORT_LIST).map(
-      (disease, place) => {
-        const came = outcome.includes(disease);
-        const exposure = came ? exposureWithOnset(followed[example]) : followed[example];
-        const [intercept, own, shared] = scorer.parts(disease);
-        return {
-          intercept,
-          parts: [own, shared, 1],
-          came,
-          exposure,
-          weight: place < SHORT_LIST ? 1 : LONG_LIST.weight,
-        };
-      },
-    );
-  });
+    const listed = highestScores(scorer, eligible, length);
+    for (let place = 0; place < listed.length; place++, end += LISTING) {
+      const came = outcome.includes(listed[place]);
+      const parts = scorer.parts(listed[place]);
+      for (let part = INTERCEPT; part <= SHARED; part++) listings[end + part] = parts[part];
+      listings[end + CAME] = Number(came);
+      listings[end + EXPOSURE] = came ? exposureWithOnset(followed[example]) : followed[example];
+      listings[end + WEIGHT] = place < SHORT_LIST ? 1 : LONG_LIST.weight;
+    }
+  }
+  return listings.subarray(0, end);
 }
 
-/** The logistic regression of what came on the parts, with the intercept as it is, by Newton's method. */
-function fitParts(listings: readonly Listing[], caution: number): number[] {
-  const size = UNCHANGED.length;
+/** The logistic regression of what came on the two parts and 1, with the intercept as it is, by Newton's method. */
+function fitParts(listings: Float64Array, caution: number): number[] {
   let slopes = UNCHANGED;
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    const gradient = slopes.map((slope, i) => caution * PRIOR_PRECISIONS[i] * (slope - UNCHANGED[i]));
-    const curvature = new Float64Array(size * size);
-    for (let i = 0; i < size; i++) curvature[i * size + i] = caution * PRIOR_PRECISIONS[i];
-    for (const { intercept, parts, came, exposure, weight } of listings) {
-      const probability = probabilityOf(intercept + slopes[0] * parts[0] + slopes[1] * parts[1] + slopes[2]);
-      for (let i = 0; i < size; i++) {
-        gradient[i] += weight * (exposure * probability - Number(came)) * parts[i];
-        for (let j = 0; j < size; j++)
-          curvature[i * size + j] += weight * exposure * probability * (1 - probability) * parts[i] * parts[j];
-      }
+    const [ownSlope, sharedSlope, shift] = slopes;
+    let [byOwn, byShared, byShift] = slopes.map((slope, i) => caution * PRIOR_PRECISIONS[i] * (slope - UNCHANGED[i]));
+    let [ownOwn, sharedShared, all] = PRIOR_PRECISIONS.map((precision) => caution * precision);
+    let [ownShared, ownAlone, sharedAlone] = [0, 0, 0];
+    for (let at = 0; at < listings.length; at += LISTING) {
+      const own = listings[at + OWN];
+      const shared = listings[at + SHARED];
+      const probability = probabilityOf(listings[at + INTERCEPT] + ownSlope * own + sharedSlope * shared + shift);
+      const expected = listings[at + EXPOSURE] * probability;
+      const error = listings[at + WEIGHT] * (expected - listings[at + CAME]);
+      const variance = listings[at + WEIGHT] * expected * (1 - probability);
+      byOwn += error * own;
+      byShared += error * shared;
+      byShift += error;
+      ownOwn += variance * own * own;
+      ownShared += variance * own * shared;
+      sharedShared += variance * shared * shared;
+      ownAlone += variance * own;
+      sharedAlone += variance * shared;
+      all += variance;
     }
-    const change = solve(curvature, gradient);
+    const curvature = Float64Array.of(
+      ownOwn,
+      ownShared,
+      ownAlone,
+      ownShared,
+      sharedShared,
+      sharedAlone,
+      ownAlone,
+      sharedAlone,
+      all,
+    );
+    const change = solve(curvature, [byOwn, byShared, byShift]);
     slopes = slopes.map((slope, i) => slope - change[i]);
+    if (change.every((each) => Math.abs(each) < SETTLED)) break;
   }
   return slopes;
 }

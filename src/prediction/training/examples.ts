@@ -1,16 +1,26 @@
 import { splitVersion } from "../../codes/icd.ts";
 import { keepsVersionsApart } from "../../codes/vocabulary.ts";
-import { ageOn, type Cohort, endDays, NO_DAY, patientCount, patientsByItem, UNKNOWN_SEX } from "../../cohort/cohort.ts";
+import {
+  ageOn,
+  type Cohort,
+  endDays,
+  NO_DAY,
+  patientCount,
+  patientsByItem,
+  UNKNOWN_SEX,
+  visitCount,
+} from "../../cohort/cohort.ts";
 import { selectVisits } from "../../cohort/select.ts";
 import { timelinesOf } from "../../cohort/timeline.ts";
 import { seededRandom } from "../../support/random.ts";
 import { SMALLEST_GROUP } from "../../support/small-counts.ts";
 import { checkpoint, type Task } from "../../support/task.ts";
-import { indexesWhere, withRoom } from "../../support/typed-arrays.ts";
+import { indexesWhere, sharedInts } from "../../support/typed-arrays.ts";
 import { counted, withCommas } from "../../support/wording.ts";
 import { casesOf, withFairOrder } from "../cases.ts";
 import { ageBand, type Features } from "../features.ts";
 import type { VisitTable } from "../timing.ts";
+import { GAP_CUTS } from "../timing.ts";
 import type { PredictorParts, Question } from "../types.ts";
 import { OnsetShares } from "./onset-shares.ts";
 
@@ -19,6 +29,8 @@ const MOST_DISEASES = 4096;
 /** More than the fit has time to go through even once. */
 const MOST_DIAGNOSES = 6_000_000;
 const MOST_PAIRS = 600_000_000;
+/** For a period, each visit gives about seven examples. */
+const MOST_VISITS_FOR_PERIODS = 400_000;
 
 /** The fields of one example in `Examples.fields`. They lie together, since training takes examples at random. */
 export const FIELD = {
@@ -57,7 +69,7 @@ export interface Examples extends Pick<PredictorParts, "question" | "codes" | "r
 export type ItemTest = (item: number) => boolean;
 
 /** The cohort, or as many of its patients, drawn at random, as can be learned from in bounded time and memory. */
-function affordablePart(cohort: Cohort, task: Task): Cohort {
+function affordablePart(cohort: Cohort, { target }: Question, task: Task): Cohort {
   const { patientStarts, visitStarts, items } = cohort;
   const lastPatient = new Int32Array(cohort.vocabulary.codes.length).fill(-1);
   let pairs = 0;
@@ -70,7 +82,8 @@ function affordablePart(cohort: Cohort, task: Task): Cohort {
     }
     pairs += Math.min(diseases, MOST_DISEASES) ** 2;
   }
-  const share = Math.min(MOST_DIAGNOSES / items.length, MOST_PAIRS / pairs);
+  const byVisits = target === "period" ? MOST_VISITS_FOR_PERIODS / visitCount(cohort) : 1;
+  const share = Math.min(MOST_DIAGNOSES / items.length, MOST_PAIRS / pairs, byVisits);
   if (share >= 1) return cohort;
   const random = seededRandom(1);
   const drawn = new Uint8Array(patientCount(cohort)).map(() => Number(random() < share));
@@ -105,28 +118,37 @@ export interface TrainingData {
   items: Int32Array;
   diseaseOf: Int16Array;
   visits: VisitTable;
+  /** Room for the examples of one question at a time. Threads share it, and what is never written to takes no memory. */
+  fields: Int32Array;
 }
 
 export function trainingDataOf(source: Cohort, question: Question, isAllowed: ItemTest, task: Task): TrainingData {
-  const cohort = withFairOrder(affordablePart(source, task), question);
+  const cohort = withFairOrder(affordablePart(source, question, task), question);
   const items = usableItems(cohort, isAllowed, task);
   const diseaseOf = new Int16Array(cohort.vocabulary.codes.length).fill(-1);
   for (const [disease, item] of items.entries()) diseaseOf[item] = disease;
   const diagnoses = new Int16Array(cohort.items.length);
   for (let i = 0; i < diagnoses.length; i++) diagnoses[i] = diseaseOf[cohort.items[i]];
   const { visitStarts, settings } = cohort;
-  return { cohort, items, diseaseOf, visits: { visitStarts, diagnoses, days: endDays(cohort), settings } };
+  const mostExamples = question.horizonDays === undefined ? cohort.items.length : GAP_CUTS.length * visitCount(cohort);
+  return {
+    cohort,
+    items,
+    diseaseOf,
+    visits: { visitStarts, diagnoses, days: endDays(cohort), settings },
+    fields: sharedInts(mostExamples * FIELDS),
+  };
 }
 
+/** They last until the same data is asked for those of another question. */
 export async function examplesOf(
-  { cohort, items, diseaseOf, visits }: TrainingData,
+  { cohort, items, diseaseOf, visits, fields }: TrainingData,
   question: Question,
   task: Task,
 ): Promise<Examples> {
   const shares = question.horizonDays === undefined ? undefined : new OnsetShares(cohort, question.horizonDays);
   const onsets = new Int16Array(cohort.items.length);
-  let fields = new Int32Array(0);
-  let followed = new Float32Array(0);
+  const followed = new Float32Array(fields.length / FIELDS);
   let count = 0;
   let start = 0;
   let timelines = 0;
@@ -135,8 +157,6 @@ export async function examplesOf(
     if (cases.length === 0) continue;
     if (timelines++ % 16384 === 0)
       await checkpoint(task, "Collecting histories", timeline.patient / patientCount(cohort));
-    fields = withRoom(fields, (count + cases.length) * FIELDS);
-    followed = withRoom(followed, count + cases.length);
     for (const each of cases) {
       const visit = timeline.visits[each.step];
       const at = count * FIELDS;
@@ -171,7 +191,7 @@ export async function examplesOf(
       ? Uint8Array.from(codes, (code) => splitVersion(code).version ?? 0)
       : undefined,
     count,
-    fields: fields.slice(0, count * FIELDS),
+    fields: fields.subarray(0, count * FIELDS),
     followed: followed.slice(0, count),
     onsets: onsets.slice(0, start),
     visits,

@@ -138,7 +138,7 @@ function withEvidence(rules: PairRules, wentOn: Int32Array): CountedRules {
 export async function recountedRules(
   examples: Examples,
   rules: PairRules,
-  counted: readonly number[],
+  counted: Int32Array,
   task: Task,
 ): Promise<CountedRules> {
   const isCounted = new Uint8Array(examples.count);

@@ -68,22 +68,23 @@ function repetitionOf(examples: Examples, steps: number): number {
 }
 
 /** Keeps a few patients aside for calibration. Each member draws its own, so hardly any is lost to both. */
-function splitExamples(examples: Examples, steps: number, random: Random): { trained: number[]; heldOut: number[] } {
+function splitExamples(examples: Examples, steps: number, random: Random): { trained: Int32Array; heldOut: number[] } {
   const { count, fields } = examples;
   const share = Math.min(
     examples.question.target === "period" ? HELD_OUT_SHARE.period : HELD_OUT_SHARE.visit,
     (MOST_HELD_OUT * PASSES) / Math.max(steps, count),
   );
-  const trained: number[] = [];
+  const trained = new Int32Array(count);
+  let size = 0;
   const heldOut: number[] = [];
   let isHeld = false;
   for (let example = 0, at = 0; example < count; example++, at += FIELDS) {
     // The first patient is always trained on, so that there is someone to learn from.
     if (example > 0 && fields[at + FIELD.start] !== fields[at - FIELDS + FIELD.start]) isHeld = random() < share;
-    if (!isHeld) trained.push(example);
+    if (!isHeld) trained[size++] = example;
     else if (random() < chanceOf(examples, example)) heldOut.push(example);
   }
-  return { trained, heldOut };
+  return { trained: trained.subarray(0, size), heldOut };
 }
 
 /** Trains one member of the ensemble. The result depends on the training set and the member's number alone. */

@@ -144,7 +144,7 @@ export function mentionsOf(phrases: Phrase[], indexes: Indexes): Mention[] {
   for (let start = 0, end = 0; start < phrases.length; start = end) {
     let one: Mention | undefined;
     end = Math.min(phrases.length, start + LONGEST_TITLE) + 1;
-    while (!one && --end > start + 1) one = asOneMention(phrases.slice(start, end), indexes);
+    while (!one && end-- > start + 2) one = asOneMention(phrases.slice(start, end), indexes);
     const [first, ...others] = one ? [one] : mentionsIn(phrases[start], indexes);
     if (first) mentions.push({ ...first, after: phrases[start].after }, ...others);
   }

@@ -11,6 +11,8 @@ export interface SheetOutline {
 /** Twice what a full sheet of a million diagnoses takes. */
 export const MOST_UNPACKED_MEGABYTES = 1024;
 const MOST_CELLS = 100_000_000;
+/** Ordinary text comes to under 30 times the size of its workbook. */
+const [MOST_EXPANSION, MOST_REPEATED_BYTES, LONG_STRING] = [100, 100e6, 200];
 const SLICE_BYTES = 2 ** 24;
 
 export function tooLarge(path: string): SequelaError {
@@ -39,6 +41,23 @@ function checkExtent(path: string, xml: Buffer): void {
   );
 }
 
+/** Many cells may stand for one long shared string, so that a small file holds gigabytes of text. */
+function checkRepeats(path: string, strings: Buffer, sheets: Buffer[], fileBytes: number): void {
+  const lengths = Array.from(
+    strings.toString("latin1").matchAll(/<(?:\w+:)?si\b(?:\s*\/>|.*?si>)/gs),
+    ([entry]) => entry.length,
+  );
+  if (lengths.every((length) => length < LONG_STRING)) return;
+  let room = MOST_REPEATED_BYTES + MOST_EXPANSION * fileBytes;
+  for (const xml of sheets) {
+    for (const [, index] of xml.toString("latin1").matchAll(/t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)/g)) {
+      room -= lengths[Number(index)] ?? 0;
+      if (room < 0)
+        throw new SequelaError(`${path} repeats long texts in very many cells. Delete that column, and save it again.`);
+    }
+  }
+}
+
 function mergesOf(xml: Buffer): SheetOutline["merges"] {
   const tail = xml.toString("latin1", xml.lastIndexOf("sheetData"));
   return Array.from(tail.matchAll(/mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g), ([, letters, first, last]) => ({
@@ -56,7 +75,7 @@ export async function outlineWorkbook(path: string, bytes: Uint8Array): Promise<
     filter({ name, originalSize }) {
       size += originalSize >>> 0;
       if (size > MOST_UNPACKED_MEGABYTES * 2 ** 20) throw tooLarge(path);
-      return /^xl\/(workbook\.xml|_rels\/workbook|worksheets\/[^/]+\.xml)/.test(name);
+      return /^xl\/(workbook\.xml|sharedStrings\.xml|_rels\/workbook|worksheets\/[^/]+\.xml)/.test(name);
     },
   });
   const part = (name: string): Buffer => {
@@ -68,6 +87,8 @@ export async function outlineWorkbook(path: string, bytes: Uint8Array): Promise<
   if (sheets.length === 0) {
     throw new SequelaError(`${path} is a zip archive but no Excel workbook. Unpack it, or save it as .xlsx or CSV.`);
   }
+  const sheetParts = Object.keys(parts).filter((name) => name.startsWith("xl/worksheets/"));
+  checkRepeats(path, part("xl/sharedStrings.xml"), sheetParts.map(part), bytes.length);
   const relations = tags("xl/_rels/workbook.xml.rels", /Relationship\s[^>]*/g);
   return sheets.map((sheet) => {
     const relation = relations.find((each) => attribute(each, "Id") === attribute(sheet, "id"));
