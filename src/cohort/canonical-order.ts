@@ -20,7 +20,7 @@ function addRuns(hashes: Int32Array, values: ArrayLike<number>, startOf: (patien
 }
 
 /** The patients in an order that their records alone decide, so that what is drawn at random never depends on their ids. */
-export function inCanonicalOrder(cohort: Cohort): Cohort {
+export function canonicalOrder(cohort: Cohort): Int32Array {
   const { patientStarts, visitStarts } = cohort;
   const hashes = new Int32Array(2 * patientCount(cohort));
   const sizes = visitStarts.subarray(1).map((end, visit) => end - visitStarts[visit]);
@@ -37,5 +37,9 @@ export function inCanonicalOrder(cohort: Cohort): Cohort {
   const keys = new Float64Array(patientCount(cohort)).map(
     (_, patient) => (hashes[2 * patient] >>> 0) * 2 ** 21 + (hashes[2 * patient + 1] >>> 11),
   );
-  return { ...selectPatients(cohort, sortOrder(keys, "ascending")), summary: cohort.summary };
+  return sortOrder(keys, "ascending");
+}
+
+export function inCanonicalOrder(cohort: Cohort): Cohort {
+  return { ...selectPatients(cohort, canonicalOrder(cohort)), summary: cohort.summary };
 }

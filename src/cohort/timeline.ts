@@ -42,8 +42,12 @@ export function episodeEnd({ days, followUp }: Cohort, { visits }: Timeline, ste
   return next;
 }
 
-/** Every patient's timelines. Only the items that pass `counts` are onsets. */
-export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean = () => true): Generator<Timeline> {
+/** The timelines of these patients, or of all. Only the items that pass `counts` are onsets. */
+export function* timelinesOf(
+  cohort: Cohort,
+  counts: (item: number) => boolean = () => true,
+  patients?: Int32Array,
+): Generator<Timeline> {
   const { patientStarts, visitStarts, items, versions, studied, days, followUp } = cohort;
   const lastSeenIn = new Int32Array(cohort.vocabulary.codes.length).fill(-1);
   let serial = 0;
@@ -77,7 +81,8 @@ export function* timelinesOf(cohort: Cohort, counts: (item: number) => boolean =
     return timeline;
   }
 
-  for (let patient = 0; patient < patientCount(cohort); patient++) {
+  for (let i = 0; i < (patients?.length ?? patientCount(cohort)); i++) {
+    const patient = patients ? patients[i] : i;
     for (const version of versions && keepsVersionsApart(cohort.vocabulary.coding) ? ICD_VERSIONS : [undefined]) {
       const timeline = timelineOf(patient, version);
       if (timeline.visits.length > 0) yield timeline;

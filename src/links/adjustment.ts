@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { PooledRiskRatios } from "../statistics/mantel-haenszel.ts";
+import type { PooledRiskRatios } from "../statistics/mantel-haenszel.ts";
 import { alongside, startWorker } from "../support/workers.ts";
 import { bucketsOf, runOfEach } from "./buckets.ts";
 import type { Pairs, Search } from "./candidates.ts";
@@ -31,14 +31,12 @@ async function compareInThreads(comparison: Comparison, threads: number, search:
   await alongside(workers, () => compareStrata(comparison, 0, search), search);
 }
 
-/** The Mantel-Haenszel ratio of each pair. */
-export async function adjustPairs(steps: Steps, pairs: Pairs, search: Search): Promise<PooledRiskRatios> {
-  const ratios = new PooledRiskRatios(pairs.from.length);
+/** Adds these steps to the Mantel-Haenszel ratio of each pair. */
+export async function adjustPairs(steps: Steps, pairs: Pairs, ratios: PooledRiskRatios, search: Search): Promise<void> {
   const strata = bucketsOf(steps.strata, steps.stratumCount);
   const tables = tableCounts(steps, pairs, strata.starts.length - 1);
   const worthStarting = Math.floor(tables.reduce((sum, count) => sum + count, 0) / LEAST_TABLES_A_THREAD);
   const threads = Math.max(1, Math.min(search.threads ?? availableParallelism(), worthStarting, MOST_THREADS));
   const [stepPatients, owners] = [runOfEach(steps.stepStarts), shareOut(tables, threads)];
   await compareInThreads({ steps, pairs, strata, stepPatients, owners, sums: ratios.sums }, threads, search);
-  return ratios;
 }

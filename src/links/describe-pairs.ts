@@ -1,5 +1,7 @@
 import { median } from "../statistics/median.ts";
+import { checkpoint, type Task } from "../support/task.ts";
 import { gather, startsOfRuns, withRoom } from "../support/typed-arrays.ts";
+import type { Pairs } from "./candidates.ts";
 import { isCase, type RecordIndex, recordOf } from "./record-index.ts";
 
 /** All that is said of a pair A ⇒ B without strata. Time, in days or steps, and patients are counted while free of B. */
@@ -9,8 +11,26 @@ export interface PairFacts {
   unexposedTime: number;
   unexposedCases: number;
   reverseCases: number;
-  medianVisits: number;
-  medianDays?: number;
+  /** From A to B, in each part of the cohort that has a case. */
+  lags: { cases: number; visits: number; days?: number }[];
+}
+
+export const noFacts = (): PairFacts => ({
+  exposedPatients: 0,
+  exposedTime: 0,
+  unexposedTime: 0,
+  unexposedCases: 0,
+  reverseCases: 0,
+  lags: [],
+});
+
+/** Of one part, its own median. Of several, the median of theirs, each counting by its cases. */
+export function medianLag({ lags }: PairFacts, unit: "visits" | "days"): number | undefined {
+  let left = lags.reduce((sum, { cases }) => sum + cases, 0) / 2;
+  for (const lag of lags.toSorted((a, b) => (a[unit] ?? 0) - (b[unit] ?? 0))) {
+    left -= lag.cases;
+    if (left <= 0) return lag[unit];
+  }
 }
 
 /** By item, or by pair: the time for which A was known and expired, and the patients with time between the two. */
@@ -38,7 +58,7 @@ function totalExposure({ steps: { items, itemCount }, knownTime, expiredTime }: 
 }
 
 /** Starts from each A's totals and takes away what came after B, so only the patients with B are visited. */
-export class PairDescriber {
+class PairDescriber {
   private readonly index: RecordIndex;
   private readonly totals: Exposure;
   private readonly allTime: number;
@@ -59,8 +79,8 @@ export class PairDescriber {
     this.days = cohort.days && gather(gather(cohort.days, firstVisits), episodeOf.subarray(0, items.length));
   }
 
-  /** Describes the pairs from each of `from`, whose cases are known, to `to`. */
-  describe(from: Int32Array, to: number, cases: Int32Array): PairFacts[] {
+  /** Adds to the `facts` of the pairs from each of `from` to `to`, which have at most these cases. */
+  describe(from: Int32Array, to: number, cases: Int32Array, facts: PairFacts[]): void {
     const { totals, slots } = this;
     const lagStarts = startsOfRuns(cases);
     this.visitLags = withRoom(this.visitLags, lagStarts[from.length]);
@@ -77,15 +97,20 @@ export class PairDescriber {
     this.visitHolders(to, tallies);
     for (const item of from) slots[item] = -1;
     const freeOfB = this.allTime - totals.known[to];
-    return Array.from(from, (_, slot) => ({
-      exposedPatients: tallies.patients[slot],
-      exposedTime: tallies.known[slot] - tallies.expired[slot],
-      unexposedTime: freeOfB - tallies.known[slot],
-      unexposedCases: this.index.steps.outcomes[to] - tallies.onsetsAfter[slot],
-      reverseCases: tallies.reverseCases[slot],
-      medianVisits: median(this.visitLags, lagStarts[slot], lagStarts[slot + 1]),
-      medianDays: this.days && median(this.dayLags, lagStarts[slot], lagStarts[slot + 1]),
-    }));
+    for (const [slot, own] of facts.entries()) {
+      const [start, end] = [lagStarts[slot], tallies.nextLags[slot]];
+      own.exposedPatients += tallies.patients[slot];
+      own.exposedTime += tallies.known[slot] - tallies.expired[slot];
+      own.unexposedTime += freeOfB - tallies.known[slot];
+      own.unexposedCases += this.index.steps.outcomes[to] - tallies.onsetsAfter[slot];
+      own.reverseCases += tallies.reverseCases[slot];
+      if (end > start)
+        own.lags.push({
+          cases: end - start,
+          visits: median(this.visitLags, start, end),
+          days: this.days && median(this.dayLags, start, end),
+        });
+    }
   }
 
   private visitHolders(to: number, { known, expired, patients, onsetsAfter, reverseCases, nextLags }: Tallies): void {
@@ -114,5 +139,22 @@ export class PairDescriber {
         visitLags[nextLags[slot]++] = episodeOf[b] - episodeOf[a];
       }
     }
+  }
+}
+
+/** Adds one part of the cohort to the facts of each pair. */
+export async function describePairs(
+  index: RecordIndex,
+  { starts, from }: Pairs,
+  cases: Int32Array,
+  facts: PairFacts[],
+  task: Task,
+): Promise<void> {
+  const describer = new PairDescriber(index);
+  for (let to = 0; to + 1 < starts.length; to++) {
+    const [start, end] = [starts[to], starts[to + 1]];
+    if (start === end) continue;
+    await checkpoint(task, "Describing links", index.holderStarts[to] / index.holders.length);
+    describer.describe(from.subarray(start, end), to, cases.subarray(start, end), facts.slice(start, end));
   }
 }

@@ -140,9 +140,10 @@ class EpisodeWriter {
   }
 }
 
-export async function episodesOf(cohort: Cohort, design: Design, task: Task): Promise<Episodes> {
+/** Of these patients, or of all. */
+export async function episodesOf(cohort: Cohort, design: Design, task: Task, patients?: Int32Array): Promise<Episodes> {
   const writer = new EpisodeWriter(cohort, design);
-  for (const timeline of timelinesOf(cohort, (item) => design.roles[item] !== IGNORED)) {
+  for (const timeline of timelinesOf(cohort, (item) => design.roles[item] !== IGNORED, patients)) {
     if (isTurnDue()) await checkpoint(task, "Following patients", timeline.patient / patientCount(cohort));
     if (timeline.version === design.version) writer.addPatient(timeline);
   }

@@ -5,23 +5,49 @@ import { type Cohort, UNKNOWN_SEX } from "../cohort/cohort.ts";
 import type { CohortFilter } from "../cohort/options.ts";
 import { strataInUse, stratify } from "../cohort/strata.ts";
 import { followCohort } from "../cohort/study.ts";
+import { PooledRiskRatios } from "../statistics/mantel-haenszel.ts";
 import { DAYS_A_YEAR } from "../support/duration.ts";
 import type { Task } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import { adjustPairs } from "./adjustment.ts";
-import { findCandidates, type Search } from "./candidates.ts";
-import { markContact } from "./contact.ts";
+import { findCandidates, type Pairs, type Search } from "./candidates.ts";
+import { contactDetail, countReasons } from "./contact.ts";
+import { describePairs, noFacts } from "./describe-pairs.ts";
 import { type Design, designsOf, whyUnordered } from "./designs.ts";
-import { episodesOf } from "./episodes.ts";
+import type { Detail } from "./detail.ts";
 import { checkFollowUpFits } from "./limits.ts";
 import type { Adjustment, Link, LinkResult, Measure, StoredLinks } from "./link.ts";
-import { listLinks } from "./list-links.ts";
-import { STEPS_BY_MEASURE } from "./make-steps.ts";
+import { addFacts, listLinks } from "./list-links.ts";
 import { LINK_OPTIONS, type LinkOptions, type LinkScope } from "./options.ts";
-import { indexRecords } from "./record-index.ts";
-import { addRisks } from "./risks.ts";
-import { addSubgroups, type Subgroups } from "./subgroups.ts";
-import { findTrajectories } from "./trajectories.ts";
+import { partsOf } from "./parts.ts";
+import { riskDetail } from "./risks.ts";
+import type { Steps } from "./steps.ts";
+import { type Subgroups, subgroupDetail } from "./subgroups.ts";
+import { trajectoryDetail } from "./trajectories.ts";
+
+function factDetail(links: Link[], pairs: Pairs, task: Task): Detail {
+  const [facts, cases] = [links.map(noFacts), Int32Array.from(links, ({ count }) => count)];
+  return {
+    add: (index) => describePairs(index, pairs, cases, facts, task),
+    finish() {
+      for (const [pair, link] of links.entries()) addFacts(link, facts[pair]);
+    },
+  };
+}
+
+function addFollowed(
+  followed: LinkResult["followed"][number],
+  { strata, lengths, stepStarts, ageBandYears }: Steps,
+): void {
+  followed.patients += indexesWhere(
+    stepStarts.length - 1,
+    (patient) => stepStarts[patient] < stepStarts[patient + 1],
+  ).length;
+  followed.extent += lengths
+    ? lengths.subarray(0, strata.length).reduce((sum, days) => sum + days, 0) / DAYS_A_YEAR
+    : strata.length;
+  followed.ageBandYears = Math.max(followed.ageBandYears, ageBandYears);
+}
 
 async function analyse(
   cohort: Cohort,
@@ -31,33 +57,32 @@ async function analyse(
   subgroups?: Subgroups,
 ): Promise<void> {
   const { measure, version } = design;
-  const episodes = await episodesOf(cohort, design, search);
-  const steps = STEPS_BY_MEASURE[measure](episodes);
-  const { strata, lengths, stepStarts, ageBandYears } = steps;
-  if (strata.length === 0) return;
-  const index = indexRecords(episodes, steps);
-  const candidates = await findCandidates(index, search);
-  const ratios = await adjustPairs(steps, candidates, search);
-  const { links, pairs } = await listLinks(index, candidates, ratios, search);
-  await addRisks(links, pairs, index, search);
-  if (measure !== "stay") await markContact(links, pairs, index, search);
-  if (subgroups) await addSubgroups(links, pairs, index, subgroups, search);
+  const parts = partsOf(cohort, design, search, search.visitsAPart);
+  const candidates = await findCandidates(parts, search);
+  const ratios = new PooledRiskRatios(candidates.cases.length);
+  const followed = { measure, version, patients: 0, extent: 0, ageBandYears: 0, familySize: candidates.familySize };
+  const reasons = { onsets: new Float64Array(design.roles.length), asMain: new Float64Array(design.roles.length) };
+  await parts.each(async (index) => {
+    addFollowed(followed, index.steps);
+    countReasons(index, reasons);
+    await adjustPairs(index.steps, candidates, ratios, search);
+  });
+  if (followed.patients === 0) return;
+
+  const { links, pairs } = listLinks(cohort, design, candidates, ratios, search);
+  const details = [factDetail(links, pairs, search), riskDetail(links, pairs, design, search)];
+  if (measure !== "stay") details.push(contactDetail(links, pairs, reasons, search));
+  if (measure !== "stay" && result.trajectories)
+    details.push(trajectoryDetail(links, result.trajectories, parts.count, search));
+  if (subgroups) details.push(subgroupDetail(links, pairs, subgroups, search));
+  await parts.each(async (index) => {
+    for (const detail of details) await detail.add(index);
+  });
+  for (const detail of details) detail.finish();
   result.links = result.links.concat(links);
   result.tested += candidates.cases.length;
   result.uncompared += indexesWhere(candidates.cases.length, (pair) => !ratios.compares(pair)).length;
-  result.followed.push({
-    measure,
-    version,
-    patients: indexesWhere(stepStarts.length - 1, (patient) => stepStarts[patient] < stepStarts[patient + 1]).length,
-    extent: lengths
-      ? lengths.subarray(0, strata.length).reduce((sum, days) => sum + days, 0) / DAYS_A_YEAR
-      : strata.length,
-    ageBandYears,
-    familySize: candidates.familySize,
-  });
-  if (!result.trajectories || measure === "stay") return;
-  const established = links.filter((link) => link.established);
-  result.trajectories = result.trajectories.concat(await findTrajectories(index, established, search));
+  result.followed.push(followed);
 }
 
 function adjustmentsOf(cohort: Cohort, designs: Design[]): Adjustment[] {
@@ -87,7 +112,10 @@ function strongestFirst(a: Link, b: Link): number {
 }
 
 /** The links of a cohort from `followCohort`. Where it can give none, `unavailable` says why. */
-export async function findLinks(cohort: Cohort, options: LinkOptions & CohortFilter & Task): Promise<LinkResult> {
+export async function findLinks(
+  cohort: Cohort,
+  options: LinkOptions & CohortFilter & Task & Pick<Search, "visitsAPart">,
+): Promise<LinkResult> {
   const select = (list: CodeList | undefined, key: string): Uint8Array =>
     list === undefined
       ? new Uint8Array(cohort.vocabulary.codes.length).fill(1)

@@ -1,6 +1,7 @@
 import { checkpoint } from "../support/task.ts";
 import { indexesWhere } from "../support/typed-arrays.ts";
 import type { Search } from "./candidates.ts";
+import type { Detail } from "./detail.ts";
 import { checkListFits } from "./limits.ts";
 import type { Link, Trajectory } from "./link.ts";
 import { isCase, type RecordIndex, recordOf } from "./record-index.ts";
@@ -32,11 +33,7 @@ function countPaths(index: RecordIndex, leaders: number[], middle: number, follo
 }
 
 /** The chains of two of these links that at least `minCount` patients took, the one and then the other. */
-export async function findTrajectories(
-  index: RecordIndex,
-  links: readonly Link[],
-  search: Search,
-): Promise<Trajectory[]> {
+async function findTrajectories(index: RecordIndex, links: readonly Link[], search: Search): Promise<Trajectory[]> {
   const { cohort, cohortItems } = index.episodes;
   const codes = Array.from(cohortItems, (item) => cohort.vocabulary.codes[item]);
   const items = new Map(codes.map((code, item) => [code, item]));
@@ -69,4 +66,20 @@ export async function findTrajectories(
     }
   }
   return trajectories;
+}
+
+/** Adds the chains of the established links to `found`. In one of several parts, a single patient may complete a count. */
+export function trajectoryDetail(links: Link[], found: Trajectory[], parts: number, search: Search): Detail {
+  const established = links.filter((link) => link.established);
+  const byCodes = new Map<string, Trajectory>();
+  return {
+    async add(index) {
+      for (const chain of await findTrajectories(index, established, parts > 1 ? { ...search, minCount: 1 } : search)) {
+        byCodes.getOrInsert(JSON.stringify(chain.codes), { ...chain, count: 0 }).count += chain.count;
+      }
+    },
+    finish() {
+      for (const chain of byCodes.values()) if (chain.count >= search.minCount) found.push(chain);
+    },
+  };
 }

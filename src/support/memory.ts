@@ -39,7 +39,7 @@ function memoryTaken(): number {
   return process.memoryUsage.rss() + RESERVE;
 }
 
-function collectGarbage(): void {
+export function collectGarbage(): void {
   if (!collect) {
     const require = createRequire(import.meta.url);
     require("node:v8").setFlagsFromString("--expose-gc");

@@ -14,7 +14,10 @@ beforeAll(async () => {
   vi.stubEnv("TMPDIR", temporary.folder);
   app = await open([], { browser: false });
 });
-afterAll(() => app.close());
+afterAll(async () => {
+  await app.close();
+  vi.unstubAllEnvs();
+});
 
 const ask = (path, options = {}) =>
   send(app.url, new URL(path, app.url).href.replace(new URL(app.url).origin, ""), options);

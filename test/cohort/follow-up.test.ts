@@ -210,18 +210,3 @@ describe("a model of periods", async () => {
     await expect(predicted(records, { for: "N18,Q99" })).rejects.toThrow("cannot predict Q99");
   });
 });
-
-test("a model whose own test shows poor calibration says so with every prediction", async () => {
-  // From the day of the split on, B is hardly recorded any more.
-  const cohort = steadyHospital({ patients: 10_000, rate: 0.1 });
-  const [b, other] = ["B", "other_1"].map((code) => cohort.vocabulary.codes.indexOf(code));
-  const items = cohort.items.map((item, visit) =>
-    item === b && cohort.days[visit] >= 17_532 && visit % 9 > 0 ? other : item,
-  );
-  const options = { weights: "none", horizon: "1y", evaluate: true, splitDate: "2018" };
-  const history = { visits: [{ codes: ["A"] }] };
-  expect((await predict(await fit({ ...cohort, items }, options), history)).notes.join()).toContain(
-    "poorly calibrated",
-  );
-  expect((await predict(await fit(cohort, options), history)).notes.join()).not.toContain("calibrated");
-});

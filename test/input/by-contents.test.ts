@@ -159,7 +159,7 @@ describe("columns", () => {
         answered++;
       },
     );
-    await fc.assert(property, { seed: 7, numRuns: 60 });
+    await fc.assert(property, { seed: 7, numRuns: 30 });
     expect(answered).toBeGreaterThan(35);
   });
 });

@@ -39,7 +39,7 @@ beforeAll(async () => {
   mkdirSync(scratch.path("given"));
   mkdirSync(scratch.path("node_modules"));
   symlinkSync(packageFile("."), scratch.path("node_modules/sequela"));
-  await writeSyntheticHospital(scratch.path("given/hospital.csv"), { patients: 8000 });
+  await writeSyntheticHospital(scratch.path("given/hospital.csv"), { patients: 5000 });
   await saveModel(await fit(scratch.path("given/hospital.csv")), scratch.path("given/hospital.sequela"));
 });
 

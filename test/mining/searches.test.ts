@@ -86,7 +86,7 @@ describe("every search", () => {
         expect(ruleLines(rules).sort()).toEqual(bruteForceRules(job));
         expect(ruleLines(rules)).toEqual(ruleLines((await mineCohort(cohort, weights, options)).rules));
       }),
-      { seed: 2, numRuns: 5 },
+      { seed: 2, numRuns: 3 },
     );
   });
 

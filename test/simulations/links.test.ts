@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { gamma, logNormal, simulate, twoClasses, type World } from "../links/simulation.ts";
 import { findLinks } from "../support/stages.ts";
-import { gamma, logNormal, simulate, twoClasses, type World } from "./simulation.ts";
 
 const COMMON = { patients: 60_000, diseases: 200, planted: 30, visits: [2, 6], onsets: 1, history: 2, skew: 0.8 };
 const WORLDS = {

@@ -1,29 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 import { renderEvaluation } from "../../src/evaluation/text.ts";
-import { evaluate, fit, syntheticRecords } from "../../src/index.ts";
-import { auroc, outcomesInTop } from "../../src/statistics/discrimination.ts";
-import { seededRandom } from "../../src/support/random.ts";
+import { evaluate, fit, predict, syntheticRecords } from "../../src/index.ts";
 import { simulateAdmissions } from "../support/admissions.ts";
+import { steadyHospital } from "../support/steady-hospital.ts";
 
 const records = syntheticRecords({ patients: 5000 });
-
-test("the AUROC is the share of pairs in the right order, with ties as halves", () => {
-  const random = seededRandom(1);
-  const scores = Float64Array.from({ length: 300 }, () => Math.floor(12 * random()))
-    .sort()
-    .reverse();
-  const happened = Uint8Array.from(scores, (score) => Number(random() < score / 20));
-  const [cases, others] = [1, 0].map((kind) => scores.filter((_, i) => happened[i] === kind));
-  const pairs = Array.from(cases).flatMap((a) => Array.from(others, (b) => (Math.sign(a - b) + 1) / 2));
-  const ranked = { scores, happened, patients: Int32Array.from(scores.keys()) };
-  const area = auroc(ranked);
-  expect(area.value).toBeCloseTo(pairs.reduce((sum, each) => sum + each) / pairs.length, 12);
-  expect(outcomesInTop(ranked)[300]).toBeCloseTo(cases.length, 9);
-
-  const twice = (values) => values.constructor.from([...values].flatMap((value) => [value, value]));
-  const repeated = auroc({ scores: twice(scores), happened: twice(happened), patients: twice(ranked.patients) });
-  expect(repeated.low).toBeCloseTo(area.low, 12);
-});
 
 test("for one disease, the history ranks better than age and sex, over all and in groups", async () => {
   const evaluation = await evaluate(records, { for: "N18", testShare: 0.5 });
@@ -79,4 +60,19 @@ test("a model is tested on records in the other ICD version", async () => {
   const older = newer.map((row) => ({ ...row, code: ICD9[row.code.slice(0, 3)] }));
   const options = { model: await fit(records, { target: "next-visit", weights: "none", maxLength: 2 }), for: "585" };
   expect((await evaluate(older, options)).outcomes).toEqual((await evaluate(newer, options)).outcomes);
+});
+
+test("a model whose own test shows poor calibration says so with every prediction", async () => {
+  // From the day of the split on, B is hardly recorded any more.
+  const cohort = steadyHospital({ patients: 10_000, rate: 0.1 });
+  const [b, other] = ["B", "other_1"].map((code) => cohort.vocabulary.codes.indexOf(code));
+  const items = cohort.items.map((item, visit) =>
+    item === b && cohort.days[visit] >= 17_532 && visit % 9 > 0 ? other : item,
+  );
+  const options = { weights: "none", horizon: "1y", evaluate: true, splitDate: "2018" };
+  const history = { visits: [{ codes: ["A"] }] };
+  expect((await predict(await fit({ ...cohort, items }, options), history)).notes.join()).toContain(
+    "poorly calibrated",
+  );
+  expect((await predict(await fit(cohort, options), history)).notes.join()).not.toContain("calibrated");
 });
