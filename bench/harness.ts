@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -128,5 +128,18 @@ export function printTable(title: string, rows: readonly Row[]): void {
   const columns = [...new Set(rows.flatMap(Object.keys))];
   const show = (cell: Row[string] = ""): string => (typeof cell === "number" ? withCommas(cell) : cell);
   const lines = [columns, columns.map(() => "---"), ...rows.map((row) => columns.map((column) => show(row[column])))];
-  console.log(`\n### ${title}\n\n${lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
+  const table = lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  console.log(`\n### ${title}\n\n${table}`);
+  if (SETTINGS.record) record(title, table);
+}
+
+/** Replaces the table that follows `<!-- TITLE -->` on the page of figures. */
+function record(title: string, table: string): void {
+  const path = packageFile("docs/performance.md");
+  const place = new RegExp(`(?<=<!-- ${RegExp.escape(title)} -->\\n)\\n*(?:\\|.*\\n)*`);
+  writeFileSync(
+    path,
+    readFileSync(path, "utf8").replace(place, () => `\n${table}\n`),
+  );
+  execFileSync("npx", ["biome", "format", "--write", path], { stdio: "ignore" });
 }

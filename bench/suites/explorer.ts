@@ -25,7 +25,6 @@ const MODELS: Record<string, { input: () => Promise<string | undefined>; options
   // A few more than are wanted, since masking takes some away.
   Usual: { input: () => hospitalFile(35e4), options: ["--max-rules", "110000"] },
   NHDS: { input: async () => publicFile("nhds-2010/nhds2010.csv.gz") },
-  MEPS: { input: async () => publicFile("meps-icd9/rounds.csv.gz") },
   "Ten times": { input: () => hospitalFile(35e5), options: ["--max-rules", "1100000"] },
 };
 

@@ -1,4 +1,4 @@
-import { formatRatio, formatTiming, printTable, type Row, scratch, sequela, timeCommand, wanted } from "../harness.ts";
+import { formatTiming, printTable, type Row, scratch, sequela, timeCommand, wanted } from "../harness.ts";
 import { SHAPES, shapeFile } from "../inputs.ts";
 
 export const onlyWhenNamed = true;
@@ -12,6 +12,8 @@ const COMMANDS: Record<string, (input: string[], model: string) => string[]> = {
   mine: (input) => [...input, "-o", scratch("rules.csv")],
   weights: (input) => [...input, "-o", scratch("weights.csv")],
   links: (input) => [...input, "-o", scratch("links.csv")],
+  study: (input) => [...input, "--exposure", "E11", "--outcome", "N18"],
+  comorbidity: ([path]) => [path, "-o", scratch("scores.csv")],
   evaluate: (input) => input,
   import: ([path]) => [path, "--into", scratch(`${crypto.randomUUID()}.duckdb`)],
   fit: (input, model) => [...input, "-o", model],
@@ -19,36 +21,32 @@ const COMMANDS: Record<string, (input: string[], model: string) => string[]> = {
   report: (_, model) => [model, "-o", scratch("report.html")],
 };
 
-async function timeAtEachSize(shape: (typeof SHAPES)[number], command: string): Promise<Row> {
+/** The hospital is timed at every size, and the other shapes at the usual one. */
+const INPUTS = SHAPES.flatMap((shape) => (shape === "hospital" ? ROWS : [ROWS[1]]).map((rows) => ({ shape, rows })));
+
+async function timeOnEachInput(command: string): Promise<Row> {
   const row: Row = { Command: command };
-  const seconds: number[] = [];
-  for (const rows of ROWS) {
+  for (const { shape, rows } of INPUTS) {
     if (!wanted(`${shape} ${command} ${rows}`)) continue;
     const input = [await shapeFile(shape, rows), ...(shape === "many-codes" ? ["--group", "code"] : [])];
     const args = COMMANDS[command](input, scratch(`${shape}-${rows}.sequela`));
-    const column = `${rows.toLocaleString("en")} rows`;
+    const column = shape === "hospital" ? `${rows.toLocaleString("en")} rows` : shape.replace("-", " ");
     try {
-      const timing = await timeCommand(sequela(command, ...args), 1);
-      row[column] = formatTiming(timing);
-      seconds.push(timing.seconds);
+      row[column] = formatTiming(await timeCommand(sequela(command, ...args), 1));
     } catch (error) {
       console.error(String(error));
-      // Some tiny inputs have too few patients for a command, which then rightly says so.
-      const isRefusal = rows === ROWS[0] && /^error: /m.test(String(error));
+      // Some inputs have too few patients for a command, or lack its codes, and it then rightly says so.
+      const isRefusal = /^error: /m.test(String(error));
       row[column] = isRefusal ? "refused" : "FAILED";
       if (!isRefusal) process.exitCode = 1;
     }
   }
-  return { ...row, "Tenfold costs": seconds.length === ROWS.length ? formatRatio(seconds[2] / seconds[1]) : "" };
+  return row;
 }
 
 /** `--only` is matched against "SHAPE COMMAND ROWS", such as "dense links 350000". */
 export async function run(): Promise<void> {
-  for (const shape of SHAPES) {
-    const rows: Row[] = [];
-    for (const command of Object.keys(COMMANDS)) {
-      if (ROWS.some((size) => wanted(`${shape} ${command} ${size}`))) rows.push(await timeAtEachSize(shape, command));
-    }
-    printTable(`Every command, with default options: ${shape}`, rows);
-  }
+  const rows: Row[] = [];
+  for (const command of Object.keys(COMMANDS)) rows.push(await timeOnEachInput(command));
+  printTable("Every command, with default options", rows);
 }

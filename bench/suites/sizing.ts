@@ -13,13 +13,13 @@ interface Job {
   args: string[];
 }
 
-const mining = ["mine", ...SUPPORT, "-o", scratch("rules.csv"), "--memory-limit", "4GB"];
+const mining = ["mine", ...SUPPORT, "-o", scratch("rules.csv")];
 const TWO_COLUMNS: Job = { input: longTailFile, args: [...mining, "--group", "code"] };
 const JOBS: Record<string, Job> = {
-  "mine, two columns": TWO_COLUMNS,
   mine: { input: hospitalFile, args: mining },
-  links: { input: hospitalFile, args: ["links", "-o", scratch("links.csv"), "--memory-limit", "8GB"] },
-  fit: { input: hospitalFile, args: ["fit", ...SUPPORT, "-o", scratch("model.sequela"), "--memory-limit", "8GB"] },
+  links: { input: hospitalFile, args: ["links", "-o", scratch("links.csv")] },
+  study: { input: hospitalFile, args: ["study", "--exposure", "E11", "--outcome", "N18", "-o", scratch("study.json")] },
+  fit: { input: hospitalFile, args: ["fit", ...SUPPORT, "-o", scratch("model.sequela")] },
 };
 const ON_SPARK = "mine, two columns, on Spark";
 
@@ -40,7 +40,7 @@ async function measure(name: string, { input, args }: Job): Promise<Row> {
   return { ...row, "10M to 100M": usual && tenfold && formatRatio(tenfold / usual) };
 }
 
-/** `--only` is matched against "JOB MILLIONSM", such as "links 10M". The largest inputs take 9 GB of disk. */
+/** `--only` is matched against "JOB MILLIONSM", such as "links 10M". The largest inputs take 7 GB of disk. */
 export async function run(): Promise<void> {
   const rows: Row[] = [];
   for (const [name, job] of Object.entries(JOBS)) if (sizesOf(name).length > 0) rows.push(await measure(name, job));
@@ -48,5 +48,5 @@ export async function run(): Promise<void> {
     await using cluster = await startSparkCluster("2g");
     rows.push(await measure(ON_SPARK, { ...TWO_COLUMNS, args: [...TWO_COLUMNS.args, ...sparkArguments(cluster)] }));
   }
-  printTable("Time and peak memory by size (on Spark, the driver's memory)", rows);
+  printTable("Time and peak memory by size", rows);
 }

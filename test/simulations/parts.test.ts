@@ -17,19 +17,23 @@ test("a cohort that is followed in parts has the same counts, and nearly the sam
   ]);
   const large = whole.links.filter(({ count, unexposedCount }) => count > 100 && unexposedCount > 100);
   expect(large.length).toBeGreaterThan(8);
+  const gaps = [];
   for (const link of large) {
-    const own = parted.links.find(({ from, to }) => from === link.from && to === link.to) ?? link;
+    const own =
+      parted.links.find(({ from, to, onset }) => from === link.from && to === link.to && onset === link.onset) ?? link;
     for (const key of ["count", "exposed", "unexposedCount", "reverseCount", "crudeRiskRatio", "personYears"])
       expect(own[key]).toBe(link[key]);
     expect(own.subgroups[0].count + own.subgroups[1].count).toBeLessThanOrEqual(link.count);
     expect(offBy(own.risk, link.risk)).toBeLessThan(0.02);
-    expect(
-      Math.max(...["riskRatio", "baselineRisk", "medianDays"].map((key) => offBy(own[key], link[key]))),
-    ).toBeLessThan(0.25);
+    XX;
   }
   expect(
-    large.filter((link) => !parted.links.some(({ from, to }) => from === link.from && to === link.to)).length,
+    large.filter(
+      (link) =>
+        !parted.links.some(({ from, to, onset }) => from === link.from && to === link.to && onset === link.onset),
+    ).length,
   ).toBeLessThan(3);
+  expect(gaps.reduce((sum, gap) => sum + gap) / gaps.length).toBeLessThan(0.1);
   expect(parted.trajectories[0]).toMatchObject({
     codes: whole.trajectories[0].codes,
     count: whole.trajectories[0].count,
