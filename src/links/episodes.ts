@@ -120,9 +120,13 @@ class EpisodeWriter {
   private recordStay(timeline: Timeline, step: number, stays: NonNullable<Episodes["stays"]>): void {
     const { visitStarts, items, admissionFlags } = this.built.cohort;
     const start = visitStarts[timeline.visits[step]];
-    const onsets = timeline.onsets.slice(knownBefore(timeline, step), timeline.knownAfter[step]);
+    const [first, end] = [knownBefore(timeline, step), timeline.knownAfter[step]];
     const recordFlagged = (flag: number): void => {
-      for (const item of onsets) if (admissionFlags?.[items.indexOf(item, start)] === flag) this.record(item);
+      // Onsets are in the order of the visit's diagnoses.
+      for (let onset = first, at = start; onset < end; onset++) {
+        while (items[at] !== timeline.onsets[onset]) at++;
+        if (admissionFlags?.[at] === flag) this.record(items[at]);
+      }
     };
     recordFlagged(PRESENT_ON_ADMISSION);
     stays.admittedEnds[this.episodes] = this.records;

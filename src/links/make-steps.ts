@@ -74,8 +74,11 @@ export function staySteps(episodes: Episodes): Steps {
   const { cohort, episodeStarts, firstVisits, isIndex } = episodes;
   const { admittedEnds, admittedDiagnoses, arisenEnds } = episodes.stays as NonNullable<Episodes["stays"]>;
   const writer = new StepWriter(episodes, firstVisits.length, { expiry: false });
-  const hasFlags = (visit: number): boolean | undefined =>
-    cohort.admissionFlags?.subarray(cohort.visitStarts[visit], cohort.visitStarts[visit + 1]).some(Boolean);
+  const { admissionFlags, visitStarts } = cohort;
+  function hasFlags(visit: number): boolean {
+    for (let at = visitStarts[visit]; at < visitStarts[visit + 1]; at++) if (admissionFlags?.[at]) return true;
+    return false;
+  }
   return writer.write((patient) => {
     for (let episode = episodeStarts[patient]; episode < episodeStarts[patient + 1]; episode++) {
       if (!isIndex[episode] || !hasFlags(firstVisits[episode])) continue;

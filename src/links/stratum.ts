@@ -1,4 +1,4 @@
-import { withRoom } from "../support/typed-arrays.ts";
+import { gather, withRoom } from "../support/typed-arrays.ts";
 import type { Steps } from "./steps.ts";
 
 const NONE = -1;
@@ -15,6 +15,12 @@ const RUN = 1;
 /** For a holder, the time for which it held the item. For an onset, where in the run its step's entries end. */
 const EXTENT = 2;
 const NODE = 3;
+
+/** What `Steps` says of some of its steps, side by side. */
+interface Batch extends Pick<Steps, "knownEnds" | "onsetEnds" | "expiredEnds" | "lengths"> {
+  members: Int32Array;
+  firstRecords: Int32Array;
+}
 
 /** How much the onset of a first record in a step counts for. */
 export type OnsetWeight = (step: number, record: number) => number;
@@ -70,10 +76,20 @@ export class Stratum {
   /** Takes the stratum with these steps, which are in ascending order, in place of the last. */
   load(members: Int32Array): void {
     this.clear();
-    const { stepPatients } = this;
+    const { recordStarts, knownEnds, onsetEnds, expiredEnds, lengths } = this.steps;
+    // The steps lie all over memory. Fetched in plain loops, many are on their way at once.
+    const patients = gather(this.stepPatients, members);
+    const batch: Batch = {
+      members,
+      firstRecords: gather(recordStarts, patients),
+      knownEnds: gather(knownEnds, members),
+      onsetEnds: gather(onsetEnds, members),
+      expiredEnds: expiredEnds && gather(expiredEnds, members),
+      lengths: lengths && gather(lengths, members),
+    };
     for (let first = 0, end = 0; first < members.length; first = end) {
-      while (end < members.length && stepPatients[members[end]] === stepPatients[members[first]]) end++;
-      this.addPatient(members, first, end);
+      while (end < members.length && patients[end] === patients[first]) end++;
+      this.addPatient(batch, first, end);
     }
     this.heldInUse = this.held.subarray(0, this.lastPlace + 1);
   }
@@ -113,24 +129,24 @@ export class Stratum {
   }
 
   /** All of a patient's steps in the stratum share one run, so a long history costs no more for each further visit. */
-  private addPatient(members: Int32Array, first: number, end: number): void {
-    const { items, recordStarts, knownEnds, onsetEnds, expiredEnds, lengths } = this.steps;
+  private addPatient(batch: Batch, first: number, end: number): void {
+    const { members, knownEnds, onsetEnds, expiredEnds, lengths } = batch;
+    const { items } = this.steps;
     const run = this.entriesEnd;
-    let known = recordStarts[this.stepPatients[members[first]]];
+    let known = batch.firstRecords[first];
     let expired = known;
     let timeLeft = 0;
-    for (let i = first; i < end; i++) timeLeft += lengths ? lengths[members[i]] : 1;
+    for (let step = first; step < end; step++) timeLeft += lengths ? lengths[step] : 1;
     this.time += timeLeft;
-    this.entries = withRoom(this.entries, run + ENTRY * (2 * (knownEnds[members[end - 1]] - known) + 1));
-    for (let i = first; i < end; i++) {
-      const step = members[i];
+    this.entries = withRoom(this.entries, run + ENTRY * (2 * (knownEnds[end - 1] - known) + 1));
+    for (let step = first; step < end; step++) {
       this.nodes = withRoom(this.nodes, this.nodesEnd + NODE * (onsetEnds[step] - known));
       for (; known < knownEnds[step]; known++) {
         this.addNode(this.firstHolders, this.addEntry(items[known], timeLeft), run, timeLeft);
       }
       for (; expiredEnds && expired < expiredEnds[step]; expired++)
         this.addEntry(items[expired] + this.expiredMarks, timeLeft);
-      for (let record = known; record < onsetEnds[step]; record++) this.addOnset(step, record, run);
+      for (let record = known; record < onsetEnds[step]; record++) this.addOnset(members[step], record, run);
       timeLeft -= lengths ? lengths[step] : 1;
     }
     this.entries[this.entriesEnd + TIME] = 0;
