@@ -116,6 +116,7 @@ export async function run(): Promise<void> {
     await runCommand(sequela("fit", input, ...options, "-o", path));
     const model = await loadModel(path);
     const size = `${counted(ruleCount(model.rules), "rule")}, ${counted(model.predictor.codes.length, "code")} predicted`;
-    printTable(`The service on loopback: ${name} (${size})`, await timeService(path, model));
+    console.error(`${name}: ${size}`);
+    printTable(`The service on loopback: ${name}`, await timeService(path, model));
   }
 }

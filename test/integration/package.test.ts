@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { beforeAll, expect, it } from "vitest";
 import { packageFile } from "../../src/support/package-files.ts";
 import { scratchFolder } from "../support/files.ts";
 
@@ -21,20 +22,55 @@ void (() => mine(records, { minCuont: 30 }));
 console.log(JSON.stringify([rules[0].confidence, predictions[0].probability]));
 `;
 
-it("installed from its tarball, the command writes the demo's report and a program imports it with types", () => {
-  // Packing builds anew, so it is done on a copy, away from the other tests.
-  const [root, copy, user] = [packageFile("."), scratch.path("copy"), scratch.path("user")];
+const copy = scratch.path("copy");
+
+// Packing builds anew, so it is done on a copy, away from the other tests.
+beforeAll(() => {
+  const root = packageFile(".");
   for (const path of run(root, "git", "ls-files").trim().split("\n")) cpSync(join(root, path), join(copy, path));
+  run(copy, "git", "init");
+  run(copy, "git", "add", ".");
+  run(copy, "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "Copy");
   run(copy, "ln", "-s", packageFile("node_modules"));
-  const tarball = join(copy, run(copy, "npm", "pack", "--silent").trim().split("\n").at(-1));
-
-  scratch.write("user/package.json", JSON.stringify({ type: "module" }));
-  scratch.write("user/main.ts", PROGRAM);
-  run(user, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", tarball);
-  expect(run(user, "npx", "sequela", "demo", "--patients", "3000")).toContain("This hospital is synthetic");
-  expect(readFileSync(join(user, "sequela-demo/synthetic-hospital.html"), "utf8")).toMatch(/^<!doctype html>/i);
-
-  run(user, packageFile("node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");
-  const shares = JSON.parse(run(user, process.execPath, "main.js"));
-  expect(shares.filter((share) => share > 0 && share <= 1)).toHaveLength(2);
 });
+
+const SOURCES = {
+  tarball: () => join(copy, run(copy, "npm", "pack", "--silent").trim().split("\n").at(-1)),
+  "git URL": () => `git+file://${copy}`,
+};
+
+async function appPage(cwd) {
+  const app = spawn(join(cwd, "node_modules/.bin/sequela"), ["open", "--no-browser"], { cwd });
+  try {
+    const [address] = await once(app.stdout, "data");
+    return await (await fetch(String(address).trim())).text();
+  } finally {
+    app.kill();
+  }
+}
+
+it.each(Object.keys(SOURCES))(
+  "installed from its %s, it runs the demo, the app and a typed program",
+  async (source) => {
+    const user = scratch.path(source);
+    scratch.write(`${source}/package.json`, JSON.stringify({ type: "module" }));
+    scratch.write(`${source}/main.ts`, PROGRAM);
+    run(user, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", SOURCES[source]());
+    expect(run(user, "npx", "sequela", "demo", "--patients", "3000")).toContain("This hospital is synthetic");
+    expect(readFileSync(join(user, "sequela-demo/synthetic-hospital.html"), "utf8")).toMatch(/^<!doctype html>/i);
+    expect(await appPage(user)).toContain("Drop your diagnosis records here");
+
+    run(
+      user,
+      packageFile("node_modules/.bin/tsc"),
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "main.ts",
+    );
+    const shares = JSON.parse(run(user, process.execPath, "main.js"));
+    expect(shares.filter((share) => share > 0 && share <= 1)).toHaveLength(2);
+  },
+);

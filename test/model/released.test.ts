@@ -51,3 +51,15 @@ it("a model of format 1 with a horizon gives the risks that it gave, and says th
   expect(predictions[0].probability).toBeCloseTo(0.1066194, 6);
   expect(notes).toContainEqual(expect.stringMatching(/earlier method.*Fit the model again/));
 });
+
+it("a model of format 2, from the synthetic hospital's CSV, opens whole and gives the risks that it gave", async () => {
+  const model = await loadModel(fixture("model-2"));
+  expect(model.provenance).toMatchObject({ period: ["2015-01", "2024-12"], cohort: { patients: 3000, rows: 45_108 } });
+  expect([model.rules.counts.length, model.links.links.length, model.diseases.length]).toEqual([40, 32, 99]);
+  expect(model.links.links[0]).toMatchObject({ from: "I63", to: "I69", measure: "rate", count: 33, riskDays: 365 });
+  const history = { visits: [{ codes: ["E11.9"] }], age: 67, sex: "female" } as const;
+  const riskWithin = async (horizon) => (await predict(model, history, { for: "N18", horizon })).predictions[0];
+  expect((await riskWithin("1y")).probability).toBeCloseTo(0.030047, 6);
+  expect((await riskWithin("5y")).probability).toBeCloseTo(0.095908, 6);
+  expect((await report(model)).html).toMatch(/^<!doctype html>/i);
+});
