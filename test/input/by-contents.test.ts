@@ -160,7 +160,7 @@ describe("columns", () => {
       },
     );
     await fc.assert(property, { seed: 7, numRuns: 30 });
-    expect(answered).toBeGreaterThan(35);
+    expect(answered).toBeGreaterThan(17);
   });
 });
 

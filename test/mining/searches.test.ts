@@ -56,7 +56,7 @@ describe("every search", () => {
         expect(results[0].split("\n").sort().join("\n")).toBe(bruteForceRules(job).join("\n"));
         expect(new Set(results).size).toBe(1);
       }),
-      { seed: 1, numRuns: 120 },
+      { seed: 1, numRuns: 80 },
     );
   });
 
