@@ -19,20 +19,18 @@ test("a cohort that is followed in parts has the same counts, and nearly the sam
   expect(large.length).toBeGreaterThan(8);
   const gaps = [];
   for (const link of large) {
-    const own =
-      parted.links.find(({ from, to, onset }) => from === link.from && to === link.to && onset === link.onset) ?? link;
+    const own = parted.links.find(
+      ({ from, to, onset }) => from === link.from && to === link.to && onset === link.onset,
+    );
+    // A link near the limit may be established in one and not in the other.
+    if (!own) continue;
     for (const key of ["count", "exposed", "unexposedCount", "reverseCount", "crudeRiskRatio", "personYears"])
       expect(own[key]).toBe(link[key]);
     expect(own.subgroups[0].count + own.subgroups[1].count).toBeLessThanOrEqual(link.count);
     expect(offBy(own.risk, link.risk)).toBeLessThan(0.02);
-    XX;
+    gaps.push(offBy(own.riskRatio, link.riskRatio));
   }
-  expect(
-    large.filter(
-      (link) =>
-        !parted.links.some(({ from, to, onset }) => from === link.from && to === link.to && onset === link.onset),
-    ).length,
-  ).toBeLessThan(3);
+  expect(large.length - gaps.length).toBeLessThan(3);
   expect(gaps.reduce((sum, gap) => sum + gap) / gaps.length).toBeLessThan(0.1);
   expect(parted.trajectories[0]).toMatchObject({
     codes: whole.trajectories[0].codes,
