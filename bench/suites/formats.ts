@@ -93,7 +93,11 @@ const JOBS: Record<string, () => Promise<Row[]>> = {
     await timed("import, SQLite", importing(await cachedInput("hospital.sqlite", fillSqlite), "--replace")),
   ],
   async fhir() {
-    const folder = await cachedInput("fhir-export", async (path) => writeFhirExport(path, ROWS));
+    const folder = await cachedInput("fhir-export", async (draft) => {
+      // A draft starts as an empty file, and this one must be a folder.
+      rmSync(draft);
+      writeFhirExport(draft, ROWS);
+    });
     const bytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
     return [
       await timed(`inspect, FHIR NDJSON of ${Math.round(bytes / 1e6)} MB`, sequela("inspect", folder)),
