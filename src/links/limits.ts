@@ -5,7 +5,7 @@ import { checkFits } from "../support/memory.ts";
 import type { NameOption } from "../support/option-names.ts";
 import { withCommas } from "../support/wording.ts";
 import type { LinkOptions } from "./options.ts";
-import { VISITS_A_PART } from "./parts.ts";
+import { partCount } from "./parts.ts";
 
 const BYTES_A_FIRST_RECORD = 36;
 /** Its episode, and about three steps. */
@@ -21,8 +21,7 @@ const fewerPairs = (option: NameOption): string =>
   `test fewer pairs with a higher ${option("minCount")}, ${option("from")}, ${option("to")} or ${option({ group: "category" })}`;
 
 export function checkFollowUpFits(cohort: Cohort, firstRecords: number, { memoryLimit }: LinkOptions): void {
-  const parts = Math.ceil(visitCount(cohort) / VISITS_A_PART);
-  const bytes = (firstRecords * BYTES_A_FIRST_RECORD + visitCount(cohort) * BYTES_A_VISIT) / parts;
+  const bytes = (firstRecords * BYTES_A_FIRST_RECORD + visitCount(cohort) * BYTES_A_VISIT) / partCount(cohort);
   checkFits("Finding links", bytes, "give it fewer patients", memoryLimit);
 }
 

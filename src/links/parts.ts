@@ -8,7 +8,11 @@ import { STEPS_BY_MEASURE } from "./make-steps.ts";
 import { indexRecords, type RecordIndex } from "./record-index.ts";
 
 /** Following this many takes about 600 MB. */
-export const VISITS_A_PART = 3_200_000;
+const VISITS_A_PART = 3_200_000;
+
+export function partCount(cohort: Cohort, visitsAPart = VISITS_A_PART): number {
+  return Math.ceil(visitCount(cohort) / visitsAPart);
+}
 
 /**
  * A cohort's patients, dealt out evenly so that only one part's steps are in memory at a time. Patients are compared within
@@ -19,8 +23,8 @@ export interface Parts {
   each(work: (index: RecordIndex, isLast: boolean) => Promise<void>): Promise<void>;
 }
 
-export function partsOf(cohort: Cohort, design: Design, task: Task, visitsAPart = VISITS_A_PART): Parts {
-  const count = Math.ceil(visitCount(cohort) / visitsAPart);
+export function partsOf(cohort: Cohort, design: Design, task: Task, visitsAPart?: number): Parts {
+  const count = partCount(cohort, visitsAPart);
   async function indexOf(patients?: Int32Array): Promise<RecordIndex> {
     const episodes = await episodesOf(cohort, design, task, patients);
     return indexRecords(episodes, STEPS_BY_MEASURE[design.measure](episodes));

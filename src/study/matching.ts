@@ -1,7 +1,7 @@
 import { bandTable, FINE_AGE_BANDS } from "../cohort/strata.ts";
-import { bucketsOf } from "../links/buckets.ts";
 import type { Survival } from "../statistics/cox.ts";
-import { gather, indexesWhere, startsOfRuns, tally } from "../support/typed-arrays.ts";
+import { sortOrder } from "../support/sort-order.ts";
+import { gather, indexesWhere } from "../support/typed-arrays.ts";
 import type { Entries, FollowedCohort } from "./entries.ts";
 
 /** The analysed entries, in the order of the patients. */
@@ -23,12 +23,13 @@ const diagnosisBand = bandTable(
 );
 
 /** What a match is alike in: first closely, and then, for those who found nobody so alike, in the main things. */
-function stratumOf(
+function strataOf(
   { ages, sexes, settings, stratum }: FollowedCohort,
   entries: Entries,
   isClose: boolean,
-): (entry: number) => number {
-  return (entry) => {
+): Float64Array {
+  const keys = new Float64Array(entries.count);
+  for (let entry = 0; entry < keys.length; entry++) {
     const visit = entries.visits[entry];
     const age = ages && ages[visit] >= 0 ? ageBand(ages[visit] | 0) : 63;
     const diagnoses = diagnosisBand(entries.diagnoses[entry]);
@@ -36,8 +37,10 @@ function stratumOf(
       ? ((diagnoses * 64 + age) * 8 + episodeBand(entries.episodes[entry])) * 8 + newBand(entries.newDiagnoses[entry])
       : (diagnoses > 8 ? 9 + ((diagnoses - 9) >> 1) : diagnoses) * 64 + (age >> 1);
     const site = stratum ? stratum.values[visit] + 1 : 0;
-    return ((site * 2 ** 19 + levels) * 4 + (sexes?.[entries.patients[entry]] ?? 0)) * 4 + (settings?.[visit] ?? 0);
-  };
+    keys[entry] =
+      ((site * 2 ** 19 + levels) * 4 + (sexes?.[entries.patients[entry]] ?? 0)) * 4 + (settings?.[visit] ?? 0);
+  }
+  return keys;
 }
 
 export function matchedOn({ ages, sexes, settings, stratum }: FollowedCohort): string[] {
@@ -59,8 +62,8 @@ class Pool {
   readonly #skips: [Int32Array, Int32Array];
 
   /** `entries` are in the order of their days. */
-  constructor(entries: Int32Array, days: Int32Array) {
-    this.#entries = entries;
+  constructor(entries: number[], days: Int32Array) {
+    this.#entries = new Int32Array(entries);
     this.#days = gather(days, this.#entries);
     const places = new Int32Array(entries.length + 1).map((_, place) => place);
     this.#skips = [places, places.slice()];
@@ -95,18 +98,6 @@ class Pool {
   }
 }
 
-/** `poolOf` has each entry's pool, or -1. */
-function poolsOf(poolOf: Int32Array, count: number, byDay: Int32Array, days: Int32Array): Pool[] {
-  const starts = startsOfRuns(tally(poolOf, count));
-  const next = starts.slice();
-  const members = new Int32Array(starts[count]);
-  for (let place = 0; place < byDay.length; place++) {
-    const pool = poolOf[byDay[place]];
-    if (pool >= 0) members[next[pool]++] = byDay[place];
-  }
-  return Array.from({ length: count }, (_, pool) => new Pool(members.subarray(starts[pool], starts[pool + 1]), days));
-}
-
 /**
  * Gives each exposed entry up to `most` comparators, one a round, so that nobody goes without for another's fifth. A visit is
  * used once. Its patient may be used again at another, since to forbid that would choose them by their future.
@@ -117,30 +108,24 @@ export function matchEntries(
   most: number,
 ): { rows: Rows; unmatched: number } {
   const days = gather(cohort.followUp.from, entries.visits.subarray(0, entries.count));
-  const [firstDay, lastDay] = [
-    days.reduce((a, b) => Math.min(a, b), days[0]),
-    days.reduce((a, b) => Math.max(a, b), days[0]),
-  ];
-  const byDay = bucketsOf(
-    days.map((day) => day - firstDay),
-    days.length > 0 ? lastDay - firstDay + 1 : 0,
-  ).members;
+  const byDay = sortOrder(new Float64Array(days), "ascending");
   const exposed = indexesWhere(entries.count, (entry) => entries.isExposed[entry] === 1);
   const sizes = new Int32Array(exposed.length);
   const setOf = new Int32Array(entries.count).fill(-1);
   for (const isClose of [true, false]) {
     const seeking = indexesWhere(exposed.length, (set) => sizes[set] === 0);
     if (seeking.length === 0) break;
-    const keyOf = stratumOf(cohort, entries, isClose);
-    const numbers = new Map<number, number>();
-    const sought = seeking.map((set) => numbers.getOrInsert(keyOf(exposed[set]), numbers.size));
-    const offered = setOf.map((set, entry) =>
-      entries.isExposed[entry] || set >= 0 ? -1 : (numbers.get(keyOf(entry)) ?? -1),
-    );
-    const pools = poolsOf(offered, numbers.size, byDay, days);
+    const keys = strataOf(cohort, entries, isClose);
+    const members = new Map(Array.from(seeking, (set): [number, number[]] => [keys[exposed[set]], []]));
+    for (let place = 0; place < byDay.length; place++) {
+      const entry = byDay[place];
+      if (!entries.isExposed[entry] && setOf[entry] < 0) members.get(keys[entry])?.push(entry);
+    }
+    const pools = new Map(members.entries().map(([key, own]) => [key, new Pool(own, days)]));
+    const poolOf = Array.from(seeking, (set) => pools.get(keys[exposed[set]]) as Pool);
     for (let round = 0; round < most; round++) {
       for (const [place, set] of seeking.entries()) {
-        const found = sizes[set] === round ? pools[sought[place]].take(days[exposed[set]]) : -1;
+        const found = sizes[set] === round ? poolOf[place].take(days[exposed[set]]) : -1;
         if (found < 0) continue;
         setOf[found] = setOf[exposed[set]] = set;
         sizes[set]++;
